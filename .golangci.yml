@@ -1,0 +1,59 @@
+version: "2"
+
+linters:
+  default: standard
+  enable:
+    - bodyclose
+    - copyloopvar
+    - depguard
+    - errorlint
+    - gocritic
+    - intrange
+    - misspell
+    - nolintlint
+    - revive
+    - unconvert
+    - unparam
+    - usestdlibvars
+    - usetesting
+    - wastedassign
+  settings:
+    depguard:
+      rules:
+        kit:
+          files: ["**/internal/bridge/**", "**/internal/desktop/**", "**/internal/table/**", "**/internal/com/**"]
+          deny:
+            - { pkg: deskhand/internal/swx, desc: shared packages know nothing of CAD }
+            - { pkg: deskhand/sldfile, desc: shared packages know nothing of CAD }
+            - { pkg: deskhand/internal/pup, desc: shared packages know nothing of browsers }
+        sldfile:
+          files: ["**/sldfile/**"]
+          deny:
+            - { pkg: deskhand/internal, desc: sldfile is public and stands alone }
+        swx:
+          files: ["**/internal/swx/**", "**/cmd/swx/**"]
+          deny:
+            - { pkg: deskhand/internal/pup, desc: swx and pup share only the kit }
+        pup:
+          files: ["**/internal/pup/**", "**/cmd/pup/**"]
+          deny:
+            - { pkg: deskhand/internal/swx, desc: swx and pup share only the kit }
+            - { pkg: deskhand/sldfile, desc: swx and pup share only the kit }
+    nolintlint:
+      require-explanation: true
+      require-specific: true
+  exclusions:
+    presets:
+      - comments
+      - std-error-handling
+
+formatters:
+  enable:
+    - gofmt
+
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0
+
+run:
+  allow-parallel-runners: true

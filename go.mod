@@ -1,0 +1,3 @@
+module deskhand
+
+go 1.26
