@@ -1,0 +1,185 @@
+// Package wine lets tests on Linux build Windows programs and run them in a private Wine prefix.
+//
+//	func TestMain(m *testing.M) { defer wine.Shutdown(); m.Run() }
+//
+//	func TestOnWindows(t *testing.T) {
+//		out, err := wine.Shared(t).Command(wine.Build(t, "deskhand/cmd/swx"), "doctor").Output()
+//	}
+package wine
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"testing"
+
+	"github.com/gofrs/flock"
+)
+
+// Prefix is a running Windows installation that no other test process uses.
+type Prefix struct {
+	dir  string
+	env  []string
+	lock *flock.Flock
+}
+
+var shared struct {
+	once   sync.Once
+	prefix *Prefix
+	err    error
+}
+
+// Shared returns the one prefix of this test process, which has no display. Shutdown ends it.
+func Shared(t testing.TB) *Prefix {
+	t.Helper()
+	require(t)
+	shared.once.Do(func() { shared.prefix, shared.err = boot(nil) })
+	if shared.err != nil {
+		t.Fatal(shared.err)
+	}
+	return shared.prefix
+}
+
+// New returns a prefix that lasts as long as the test. Its programs, Wine's own included, get env,
+// such as a DISPLAY.
+func New(t testing.TB, env ...string) *Prefix {
+	t.Helper()
+	require(t)
+	p, err := boot(env)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(p.close)
+	return p
+}
+
+// Shutdown ends the shared prefix and removes what Build made. Call it from TestMain.
+func Shutdown() {
+	if shared.prefix != nil {
+		shared.prefix.close()
+	}
+	removeBuilds()
+}
+
+func require(t testing.TB) {
+	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("Wine tests run on Linux")
+	}
+	if _, err := exec.LookPath("wine"); err != nil {
+		if os.Getenv("CI") == "true" {
+			t.Fatal("wine is not installed")
+		}
+		t.Skip("wine is not installed")
+	}
+}
+
+// Env is the environment that Wine needs to run a program in this prefix.
+func (p *Prefix) Env() []string {
+	return append([]string{
+		"WINEPREFIX=" + p.dir, "WINEARCH=win64", "WINEDEBUG=-all", "LC_ALL=C.UTF-8", "DISPLAY=",
+		"WINEDLLOVERRIDES=mscoree=;mshtml=;winemenubuilder.exe=d",
+	}, p.env...)
+}
+
+// Command prepares a Windows program: a path from Build, or one of Wine's own such as "cscript".
+func (p *Prefix) Command(program string, args ...string) *exec.Cmd {
+	return p.unix("wine", append([]string{program}, args...)...)
+}
+
+func (p *Prefix) unix(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Env = append(os.Environ(), p.Env()...)
+	return cmd
+}
+
+// Path spells an absolute Linux path as Windows programs see it.
+func Path(unix string) string { return "Z:" + strings.ReplaceAll(unix, "/", `\`) }
+
+// UnixPath is the inverse of Path.
+func UnixPath(windows string) string {
+	return strings.ReplaceAll(strings.TrimPrefix(windows, "Z:"), `\`, "/")
+}
+
+// boot starts the first cached prefix that is free. Making one takes ten seconds and 700 MB, so
+// they are kept between runs, and only the registry is reset.
+func boot(env []string) (*Prefix, error) {
+	cache, err := os.UserCacheDir()
+	if err != nil {
+		return nil, err
+	}
+	cache = filepath.Join(cache, "deskhand-wine")
+	if err := os.MkdirAll(cache, 0o700); err != nil {
+		return nil, err
+	}
+	for slot := 0; ; slot++ {
+		dir := filepath.Join(cache, strconv.Itoa(slot))
+		p := &Prefix{dir: dir, env: env, lock: flock.New(dir + ".lock")}
+		if free, err := p.lock.TryLock(); err != nil {
+			return nil, err
+		} else if !free {
+			continue
+		}
+		if err := p.start(); err != nil {
+			p.close()
+			return nil, fmt.Errorf("start Wine in %s: %w", dir, err)
+		}
+		return p, nil
+	}
+}
+
+func (p *Prefix) start() error {
+	p.stop() // a test run that was killed leaves its Wine running
+	if p.copyRegistry(".clean", "") != nil {
+		if err := p.install(); err != nil {
+			return err
+		}
+	}
+	// Wine's services inherit the first program's output and never close it, so that program gets none.
+	return errors.Join(p.unix("wineserver", "-p").Run(), p.Command("wineboot").Run())
+}
+
+func (p *Prefix) install() error {
+	if err := errors.Join(os.RemoveAll(p.dir), os.Mkdir(p.dir, 0o700)); err != nil {
+		return err
+	}
+	if err := errors.Join(p.Command("wineboot").Run(), p.Command("winecfg", "-v", "win10").Run()); err != nil {
+		return err
+	}
+	p.stop() // writes the registry
+	dll := filepath.Join(p.dir, "drive_c", "windows", "system32", "bcryptprimitives.dll")
+	if err := os.WriteFile(dll, randomDLL(), 0o644); err != nil {
+		return err
+	}
+	return p.copyRegistry("", ".clean")
+}
+
+func (p *Prefix) copyRegistry(fromSuffix, toSuffix string) error {
+	for _, hive := range []string{"system.reg", "user.reg"} {
+		data, err := os.ReadFile(filepath.Join(p.dir, hive+fromSuffix))
+		if err != nil {
+			return err
+		}
+		if err := os.WriteFile(filepath.Join(p.dir, hive+toSuffix), data, 0o600); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// stop ends every program in this prefix, and no other. Both commands fail when none is running.
+func (p *Prefix) stop() {
+	_ = p.unix("wineserver", "-k").Run()
+	_ = p.unix("wineserver", "-w").Run()
+}
+
+func (p *Prefix) close() {
+	p.stop()
+	_ = p.lock.Unlock()
+}
