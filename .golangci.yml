@@ -39,6 +39,8 @@ linters:
           deny:
             - { pkg: deskhand/internal/swx, desc: swx and pup share only the kit }
             - { pkg: deskhand/sldfile, desc: swx and pup share only the kit }
+    staticcheck:
+      dot-import-whitelist: [deskhand/e2e/harness]
     nolintlint:
       require-explanation: true
       require-specific: true
@@ -46,6 +48,9 @@ linters:
     presets:
       - comments
       - std-error-handling
+    rules:
+      # Tests read better with the harness's words unqualified.
+      - { path: _test\.go, linters: [revive], text: dot-imports }
 
 formatters:
   enable:

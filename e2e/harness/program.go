@@ -1,0 +1,139 @@
+// Package harness drives a built program as its users do, through the CLI, HTTP and MCP.
+package harness
+
+import (
+	"encoding/json"
+	"flag"
+	"fmt"
+	"io/fs"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"runtime/debug"
+	"slices"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Program is a main package under test.
+type Program struct {
+	Name    string // its command
+	Package string // its import path
+	// DataVariable names its data folder, so that each test gets a new one.
+	DataVariable string
+
+	exe    string
+	called sync.Map
+}
+
+// Main is the body of a TestMain. It builds the program, runs the tests, and after a full run
+// fails if a declared verb was never called.
+func (p *Program) Main(m *testing.M) int {
+	flag.Parse()
+	dir, err := os.MkdirTemp("", "deskhand-bin-")
+	if err == nil {
+		defer os.RemoveAll(dir)
+		p.exe, err = Build(dir, p.Name, p.Package)
+	}
+	if err != nil {
+		fmt.Fprintln(os.Stderr, err)
+		return 1
+	}
+	if code := m.Run(); code != 0 || !ranEverything() {
+		return code
+	}
+	if err := p.checkCoverage(dir); err != nil {
+		fmt.Fprintln(os.Stderr, "FAIL:", err)
+		return 1
+	}
+	return 0
+}
+
+// Exe is the path of the built program.
+func (p *Program) Exe() string { return p.exe }
+
+// Build compiles a main package into dir, with the race detector if the tests have it.
+func Build(dir, name, pkg string, flags ...string) (exe string, err error) {
+	exe = filepath.Join(dir, name)
+	if runtime.GOOS == "windows" {
+		exe += ".exe"
+	}
+	build := exec.Command("go", "build", "-o", exe)
+	build.Dir = Root()
+	if RaceDetector() {
+		build.Args = append(build.Args, "-race")
+	} else {
+		build.Env = append(os.Environ(), "CGO_ENABLED=0")
+	}
+	build.Args = append(append(build.Args, flags...), pkg)
+	if output, err := build.CombinedOutput(); err != nil {
+		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)
+	}
+	return exe, nil
+}
+
+// RaceDetector reports whether the tests, and so the program, are built with -race.
+func RaceDetector() bool {
+	info, _ := debug.ReadBuildInfo()
+	return slices.Contains(info.Settings, debug.BuildSetting{Key: "-race", Value: "true"})
+}
+
+// Root is the top folder of the checkout.
+func Root() string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Dir(filepath.Dir(filepath.Dir(here)))
+}
+
+// dependOnSources shows go test's cache that these tests depend on the program's sources.
+var dependOnSources = sync.OnceFunc(func() {
+	for _, dir := range []string{"cmd", "internal", "sldfile"} {
+		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(path string, _ fs.DirEntry, _ error) error {
+			_, err := os.Stat(path)
+			return err
+		})
+	}
+})
+
+func ranEverything() bool {
+	for _, name := range []string{"test.run", "test.skip", "test.list"} {
+		if flag.Lookup(name).Value.String() != "" {
+			return false
+		}
+	}
+	return !skipped.Load()
+}
+
+// Saw counts a verb as called. The doors do this; a test that calls by other means does it itself.
+func (p *Program) Saw(verb string) { p.called.Store(strings.ReplaceAll(verb, "-", "_"), true) }
+
+func (p *Program) checkCoverage(dataDir string) error {
+	describe := exec.Command(p.exe, "call", "describe")
+	describe.Env = append(os.Environ(), p.DataVariable+"="+dataDir)
+	output, err := describe.Output()
+	if err != nil {
+		return fmt.Errorf("describe: %w\n%s", err, output)
+	}
+	var catalog struct {
+		Verbs []struct {
+			Name    string
+			Aliases []string
+		}
+	}
+	if err := json.Unmarshal(output, &catalog); err != nil {
+		return err
+	}
+	var never []string
+	for _, verb := range catalog.Verbs {
+		_, bare, _ := strings.Cut(verb.Name, "_")
+		wasCalled := func(name string) bool { _, ok := p.called.Load(name); return ok }
+		if !slices.ContainsFunc(append(verb.Aliases, verb.Name, bare), wasCalled) {
+			never = append(never, bare)
+		}
+	}
+	if never != nil {
+		return fmt.Errorf("no test called these verbs: %s", strings.Join(never, ", "))
+	}
+	return nil
+}

@@ -1,0 +1,78 @@
+package verb
+
+import (
+	"context"
+	"os"
+	"slices"
+	"strings"
+)
+
+// Program is everything that the kit needs to know about swx or pup.
+type Program struct {
+	Name    string
+	Summary string
+	Version string
+	// Prefixes may stand before any verb's name. The first is the one that describe shows.
+	Prefixes []string
+	// DataDir holds all that the program stores. Each one has a server of its own.
+	DataDir string
+	// OptInVariable, set to 1, is the user's half of the write opt-in. Without one there is no opt-in.
+	OptInVariable string
+	Verbs         []Verb
+	// Gates run, in order, after the kit's own check of the destinations.
+	Gates []Gate
+
+	// Light is what ab shows for the bridge. It is polled, so it must never wait.
+	Light func() Light
+	// Start runs when this process has become the server, and must not wait. Under ab, hosted is
+	// true. The context ends when the server does.
+	Start func(ctx context.Context, hosted bool)
+	// Holds reports whether the server has something that it must stay alive for.
+	Holds func() bool
+	// Stop runs as the server ends, after its last call.
+	Stop func()
+}
+
+// Light is a bridge's state at a glance.
+type Light struct {
+	LED     string `json:"led"` // green, yellow or red
+	Summary string `json:"summary"`
+	Tooltip string `json:"tooltip"`
+}
+
+// OptedIn reports whether this process was started with the user's half of the write opt-in.
+func (p *Program) OptedIn() bool {
+	return p.OptInVariable != "" && os.Getenv(p.OptInVariable) == "1"
+}
+
+// Prefixed gives a verb's name as ab knows it.
+func (p *Program) Prefixed(name string) string { return p.Prefixes[0] + name }
+
+// Bare strips any prefix from a verb's name, and turns "-" into "_".
+func (p *Program) Bare(name string) string {
+	name = strings.ReplaceAll(name, "-", "_")
+	for _, prefix := range p.Prefixes {
+		if bare, ok := strings.CutPrefix(name, prefix); ok {
+			return bare
+		}
+	}
+	return name
+}
+
+// Find returns the verb that answers to name, however it is spelled.
+func (p *Program) Find(name string) (Verb, error) {
+	bare := p.Bare(name)
+	var known []string
+	for _, v := range p.Verbs {
+		info := v.Info()
+		if info.Name == bare || slices.Contains(info.Aliases, bare) {
+			return v, nil
+		}
+		known = append(known, info.Name)
+	}
+	const hint = "describe lists every verb."
+	if nearest := Nearest(bare, known); nearest != "" {
+		return nil, Fail(CodeUnknownVerb, "unknown verb %q; did you mean %q?", name, nearest).WithHint(hint)
+	}
+	return nil, Fail(CodeUnknownVerb, "unknown verb %q", name).WithHint(hint)
+}
