@@ -9,12 +9,15 @@ require (
 	github.com/google/go-cmp v0.7.0
 	github.com/google/jsonschema-go v0.4.4
 	github.com/modelcontextprotocol/go-sdk v1.9.1
+	github.com/richardlehane/mscfb v1.0.10
 	github.com/rivo/uniseg v0.4.7
 	github.com/spf13/cobra v1.10.2
 	github.com/spf13/pflag v1.1.0
 	golang.org/x/term v0.49.0
 	golang.org/x/text v0.45.0
 )
+
+require github.com/richardlehane/msoleps v1.0.3 // indirect
 
 require (
 	github.com/inconshreveable/mousetrap v1.1.0 // indirect

@@ -1,0 +1,95 @@
+package sldfile
+
+import (
+	"bytes"
+	"compress/zlib"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/richardlehane/mscfb"
+)
+
+// compound is the container of 2014 and earlier: Microsoft's Compound File Binary format.
+type compound struct {
+	order   []string
+	entries []*mscfb.File
+}
+
+// zippedSuffix marks a stream that is compressed. Without it, names match the newer container's.
+const zippedSuffix = "__ZLB"
+
+func openCompound(r io.ReaderAt) (c *compound, err error) {
+	defer damagedOnPanic(&err)
+	reader, err := mscfb.New(r)
+	if err != nil {
+		return nil, damaged("%v", err)
+	}
+	c = &compound{}
+	for _, entry := range reader.File {
+		if !entry.FileInfo().IsDir() {
+			name := strings.Join(append(slices.Clone(entry.Path), entry.Name), "/")
+			c.order, c.entries = append(c.order, strings.TrimSuffix(name, zippedSuffix)), append(c.entries, entry)
+		}
+	}
+	return c, nil
+}
+
+func (c *compound) names() []string { return c.order }
+
+func (c *compound) read(name string, limit int) (data []byte, err error) {
+	defer damagedOnPanic(&err)
+	at := slices.Index(c.order, name)
+	if at < 0 {
+		return nil, ErrAbsent
+	}
+	entry := c.entries[at]
+	if entry.Size > int64(limit) {
+		return nil, tooLarge(limit)
+	}
+	if entry.Size <= 0 {
+		return nil, nil
+	}
+	if _, err = entry.Seek(0, io.SeekStart); err == nil {
+		data, err = io.ReadAll(entry)
+	}
+	if err != nil {
+		return nil, damaged("%v", err)
+	}
+	if strings.HasSuffix(entry.Name, zippedSuffix) {
+		return unzipBlocks(data, limit)
+	}
+	return data, nil
+}
+
+// unzipBlocks joins the zlib blocks that follow a 16-byte signature.
+func unzipBlocks(stream []byte, limit int) ([]byte, error) {
+	in := cursor{data: stream}
+	in.take(16)
+	var joined bytes.Buffer
+	for len(in.data) > 0 {
+		size, block := in.uint32(), in.take(in.uint32())
+		if size == 0 {
+			break
+		}
+		if size > limit-joined.Len() {
+			return nil, tooLarge(limit)
+		}
+		inflater, err := zlib.NewReader(bytes.NewReader(block))
+		if err != nil {
+			return nil, damaged("%v", err)
+		}
+		// Asking for one byte more reaches the block's checksum.
+		if n, err := joined.ReadFrom(io.LimitReader(inflater, int64(size)+1)); err != nil || n != int64(size) {
+			return nil, damaged("a compressed block is wrong")
+		}
+	}
+	return joined.Bytes(), in.err()
+}
+
+// damagedOnPanic covers the library, which indexes by numbers that it has read.
+func damagedOnPanic(err *error) {
+	if cause := recover(); cause != nil {
+		*err = damaged("%v", cause)
+	}
+}

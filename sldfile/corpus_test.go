@@ -1,0 +1,185 @@
+package sldfile_test
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"image/png"
+	"math"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp/cmpopts"
+
+	. "deskhand/e2e/harness"
+	"deskhand/sldfile"
+)
+
+type configurationFacts struct {
+	Name       string            `json:"name"`
+	ID         int               `json:"id"`
+	Active     bool              `json:"active"`
+	Properties map[string]string `json:"properties"`
+	StoredMass *float64          `json:"stored_mass_kg"`
+}
+
+type meshFacts struct {
+	Triangles int     `json:"triangles"`
+	Volume    float64 `json:"volume_mm3"`
+	Area      float64 `json:"area_mm2"`
+}
+
+type tableFacts struct {
+	Type string      `json:"type"`
+	Rows [][2]string `json:"rows"`
+}
+
+type facts struct {
+	Container      string               `json:"container"`
+	Version        sldfile.Version      `json:"version"`
+	SavedWith      int                  `json:"saved_with"`
+	Preview        bool                 `json:"preview_png"`
+	Properties     map[string]string    `json:"custom_properties"`
+	Configurations []configurationFacts `json:"configurations"`
+	Mesh           *meshFacts           `json:"mesh"`
+	References     []string             `json:"references"`
+	Tables         []tableFacts         `json:"bom_tables"`
+}
+
+func must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}
+
+func TestEveryCorpusFileMatchesItsFacts(t *testing.T) {
+	lists := must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "file-facts.json")))
+	if len(lists) == 0 {
+		t.Fatal("the corpus has no file-facts.json")
+	}
+	for _, list := range lists {
+		var set struct{ Files map[string]facts }
+		if err := json.Unmarshal(must(os.ReadFile(list)), &set); err != nil {
+			t.Fatal(err)
+		}
+		for name, want := range set.Files {
+			t.Run(name, func(t *testing.T) {
+				file := must(sldfile.Open(filepath.Join(filepath.Dir(list), name)))
+				defer file.Close()
+				Equal(t, "kind", file.Kind(), sldfile.KindOfName(name))
+				Equal(t, "facts", factsOf(file), want, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-4, 0.011e-3))
+				if history := must(file.History()); history.Saved.Year() < want.SavedWith-1 || history.Saved.Year() > 2026 {
+					t.Errorf("saved at %v by the release of %d", history.Saved, want.SavedWith)
+				}
+			})
+		}
+	}
+}
+
+func factsOf(file *sldfile.File) facts {
+	got := facts{Container: "zip-like", Version: file.Version(), Properties: byName(must(file.Properties()))}
+	if file.IsOLE2() {
+		got.Container = "ole2"
+	}
+	got.SavedWith, _ = got.Version.Year()
+	if slices.Contains(file.Streams(), "PreviewPNG") {
+		got.Preview = must(png.Decode(bytes.NewReader(must(file.Preview())))).Bounds().Dx() > 0
+	}
+	for _, c := range must(file.Configurations()) {
+		configuration := configurationFacts{c.Name, c.ID, c.Active, byName(must(file.ConfigurationProperties(c))), nil}
+		if stored, err := file.StoredMass(c); !errors.Is(err, sldfile.ErrAbsent) {
+			configuration.StoredMass = new(must(stored, err).Mass)
+		}
+		got.Configurations = append(got.Configurations, configuration)
+	}
+	switch file.Kind() {
+	case sldfile.Part:
+		if faces, err := file.Mesh(); !errors.Is(err, sldfile.ErrAbsent) {
+			got.Mesh = measure(must(faces, err))
+		}
+	case sldfile.Drawing:
+		_, references, err := file.References()
+		for _, reference := range must(references, err) {
+			got.References = append(got.References, reference.Name())
+		}
+		for _, table := range must(file.Tables()) {
+			got.Tables = append(got.Tables, bomOf(table))
+		}
+	}
+	return got
+}
+
+func byName(properties []sldfile.Property) map[string]string {
+	values := map[string]string{}
+	for _, p := range properties {
+		values[p.Name] = p.Value
+	}
+	return values
+}
+
+func bomOf(table sldfile.Table) tableFacts {
+	bom := tableFacts{Type: strconv.Itoa(int(table.Layout))}
+	for _, row := range table.Rows {
+		if cell := func(c sldfile.Column) string { return strings.TrimSpace(row.Cells[slices.Index(table.Columns, c)]) }; row.Component != "" {
+			bom.Rows = append(bom.Rows, [2]string{cell(sldfile.PartNumberColumn), cell(sldfile.QuantityColumn)})
+		}
+	}
+	return bom
+}
+
+func measure(faces []sldfile.Face) *meshFacts {
+	var m meshFacts
+	for _, face := range faces {
+		for corners := range face.Triangles() {
+			var a, u, v [3]float64
+			for axis := range 3 {
+				at := func(corner int) float64 { return 1000 * float64(face.Positions[corners[corner]][axis]) }
+				a[axis], u[axis], v[axis] = at(0), at(1)-at(0), at(2)-at(0)
+			}
+			n := [3]float64{u[1]*v[2] - u[2]*v[1], u[2]*v[0] - u[0]*v[2], u[0]*v[1] - u[1]*v[0]}
+			m.Triangles++
+			m.Volume += (a[0]*n[0] + a[1]*n[1] + a[2]*n[2]) / 6
+			m.Area += math.Sqrt(n[0]*n[0]+n[1]*n[1]+n[2]*n[2]) / 2
+		}
+	}
+	m.Volume, m.Area = math.Round(m.Volume*100)/100, math.Round(m.Area*100)/100
+	return &m
+}
+
+func corpusFile(t *testing.T, name string) *sldfile.File {
+	file := must(sldfile.Open(Shared(t, "corpus", name)))
+	t.Cleanup(func() { file.Close() })
+	return file
+}
+
+func TestSheetMetalPart(t *testing.T) {
+	file := corpusFile(t, "ambovent-2018-2020/Casing/AMBOVENT-2-2.SLDPRT")
+	configurations := must(file.Configurations())
+	Equal(t, "derived from", configurations[1].Parent, "Default")
+	Equal(t, "material", must(file.Materials())["Default"], sldfile.Material{Name: "5052-H32", Library: "SOLIDWORKS Materials", Density: new(2680.0)})
+	item := must(file.CutList(configurations[0]))[0]
+	Equal(t, "item", []any{item.Name, *item.Quantity, byName(item.Properties)["Sheet Metal Thickness"]}, []any{"Sheet<1>", 1, "4"})
+}
+
+func TestVirtualSubAssembly(t *testing.T) {
+	file := corpusFile(t, "ambovent-2018-2020/Mechanism/SolidWorks Pack and Go/1690-20-8310.SLDASM")
+	files := must(file.Tree()).Files
+	virtual := files[slices.IndexFunc(files, func(r *sldfile.Reference) bool { return r.Embedded })]
+	inner := must(must(file.Embedded(virtual)).Tree())
+	Equal(t, "its first part", inner.Root("Default").Components[0].Model.File.Name(), "1690-20-8314.SLDPRT")
+}
+
+func TestDrawingSheets(t *testing.T) {
+	file := corpusFile(t, "ambovent-2018-2020/Casing/AMBOVENT-2.SLDDRW")
+	sheets := must(file.Sheets())
+	Equal(t, "sheet", sheets[0].Name, "Sheet1")
+	Equal(t, "view", sheets[0].Views[2], sldfile.View{Name: "Drawing View12", Model: "AMBOVENT-2.sldasm", Configuration: "Default"})
+	for index := range sheets {
+		must(png.Decode(bytes.NewReader(must(file.SheetPreview(index)))))
+	}
+}

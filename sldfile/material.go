@@ -1,0 +1,117 @@
+package sldfile
+
+import (
+	"bytes"
+	"strconv"
+	"strings"
+)
+
+const keywordsStream = "swXmlContents/KeyWords"
+
+// Material is what was assigned to a part, which a property called "Material" need not agree with.
+type Material struct {
+	Name    string
+	Library string
+	// Density is in kg/m³, or nil when the file names the material without defining it.
+	Density *float64
+}
+
+// Materials gives a part's material by the name of each configuration that has one.
+func (f *File) Materials() (map[string]Material, error) {
+	data, err := f.optional("swXmlContents/MATERIALTREE", MaxOtherBytes)
+	if err != nil {
+		return nil, err
+	}
+	if len(data) == 0 {
+		return f.materialNames()
+	}
+	if wide, ok := bytes.CutPrefix(data, []byte("\xFF\xFE")); ok {
+		data = []byte(fromUTF16(wide))
+	}
+	materials, densities := map[string]Material{}, map[[2]string]*float64{}
+	s := scan(data)
+	for defining := [2]string{}; s.next(); {
+		switch s.name() {
+		case "material":
+			defining = libraryAndName(s.attribute("name"))
+		case "DENS":
+			if density := make([]float64, 1); parseFloats([]string{s.raw("value")}, density) && density[0] > 0 {
+				densities[defining] = &density[0]
+			}
+		case "configuration":
+			if key := libraryAndName(s.attribute("material")); key[1] != "" {
+				materials[s.attribute("name")] = Material{Library: key[0], Name: key[1]}
+			}
+		}
+	}
+	for configuration, material := range materials {
+		material.Density = densities[[2]string{material.Library, material.Name}]
+		materials[configuration] = material
+	}
+	return materials, s.err()
+}
+
+// libraryAndName splits "Library|Name", which may end in "|id".
+func libraryAndName(reference string) [2]string {
+	library, rest, qualified := strings.Cut(reference, "|")
+	if !qualified {
+		return [2]string{"", reference}
+	}
+	name, _, _ := strings.Cut(rest, "|")
+	return [2]string{library, name}
+}
+
+// materialNames reads the keywords, where "no material" is a translated phrase in angle brackets.
+func (f *File) materialNames() (map[string]Material, error) {
+	data, err := f.optional(keywordsStream, MaxBulkBytes)
+	if err != nil {
+		return nil, err
+	}
+	materials := map[string]Material{}
+	s := scan(data)
+	for s.next() {
+		if s.name() != "Configuration" {
+			continue
+		}
+		if name := s.attribute("Material"); name != "" && !strings.ContainsAny(name, "<＜") {
+			materials[s.attribute("Name")] = Material{Name: name}
+		}
+	}
+	return materials, s.err()
+}
+
+// CutListItem is a set of like bodies in a weldment or sheet-metal part.
+type CutListItem struct {
+	Name string
+	// Quantity is nil when the file does not say.
+	Quantity   *int
+	Properties []Property
+}
+
+// CutList gives the items of one configuration. Only files of 2015 and later store them.
+func (f *File) CutList(c Configuration) ([]CutListItem, error) {
+	data, err := f.optional("docProps/Config-"+strconv.Itoa(c.ID)+"-Cutlist-Properties.xml", MaxOtherBytes)
+	if err != nil {
+		return nil, err
+	}
+	var items []CutListItem
+	s := scan(data)
+	for s.next() {
+		if s.name() == "Feature" {
+			items = append(items, CutListItem{Name: s.attribute("Name")})
+		}
+		if !s.in("Feature") {
+			continue
+		}
+		item, name := &items[len(items)-1], s.attribute("Name")
+		if s.name() == "CustomProperty" {
+			item.Properties = append(item.Properties, Property{name, s.text(), s.attribute("Description")})
+		}
+		if s.name() == "Quantity" || (item.Quantity == nil && strings.EqualFold(name, "QUANTITY")) {
+			if quantity, err := strconv.Atoi(s.text()); err == nil && quantity >= 0 {
+				item.Quantity = &quantity
+			}
+		}
+	}
+	return items, s.err()
+}
