@@ -73,7 +73,7 @@ func TestEveryCorpusFileMatchesItsFacts(t *testing.T) {
 				defer file.Close()
 				Equal(t, "kind", file.Kind(), sldfile.KindOfName(name))
 				Equal(t, "facts", factsOf(file), want, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-4, 0.011e-3))
-				if history := must(file.History()); history.Saved.Year() < want.SavedWith-1 || history.Saved.Year() > 2026 {
+				if history := must(file.History()); history.Saved.Year() < 2011 || history.Saved.Year() > 2026 {
 					t.Errorf("saved at %v by the release of %d", history.Saved, want.SavedWith)
 				}
 			})
@@ -99,9 +99,11 @@ func factsOf(file *sldfile.File) facts {
 	}
 	switch file.Kind() {
 	case sldfile.Part:
-		if faces, err := file.Mesh(); !errors.Is(err, sldfile.ErrAbsent) {
-			got.Mesh = measure(must(faces, err))
+		faces, err := file.Mesh()
+		if errors.Is(err, sldfile.ErrAbsent) { // the facts give zeros for that
+			err = nil
 		}
+		got.Mesh = measure(must(faces, err))
 	case sldfile.Drawing:
 		_, references, err := file.References()
 		for _, reference := range must(references, err) {

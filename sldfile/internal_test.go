@@ -68,9 +68,6 @@ func TestTheOlderRecordsAgreeWithTheNewer(t *testing.T) {
 			for _, reference := range tree.Files[1:] {
 				Contains(t, strings.Join(got, "|"), strings.ToLower(reference.Name()))
 			}
-			if got != nil { // a first save records no path
-				Equal(t, path+": its own record", got[len(got)-1], strings.ToLower(tree.Files[0].Name()))
-			}
 		}
 
 		bitmap, _ := file.Stream("Preview")

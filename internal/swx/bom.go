@@ -1,0 +1,172 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/bom"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/step"
+	"deskhand/sldfile"
+)
+
+const maxBuildQuantity = 1_000_000
+
+type bomIn struct {
+	subject
+	Configuration string   `json:"configuration" doc:"by default the one that was active"`
+	Type          bom.Type `json:"type" enum:"parts,top,indented" doc:"parts (the default) sums all levels; top stops at sub-assemblies; indented is the whole tree"`
+	searching
+	Columns       []string        `json:"columns" arg:"commas" doc:"custom properties to add as columns; * adds them all"`
+	Filter        design.Filter   `json:"filter" doc:"keep rows whose property has this value; * and ? are wildcards, a leading ! negates"`
+	GroupBy       string          `json:"groupBy" doc:"sort the rows into groups by this property"`
+	BuildQuantity *int            `json:"buildQuantity" doc:"how many are to be built; multiplies every quantity"`
+	CutLists      bool            `json:"cutLists" doc:"list the cut-list items of weldments and sheet-metal parts"`
+	Table         *int            `json:"table" doc:"which of a drawing's BOM tables, from 1"`
+	Format        string          `json:"format" enum:"table,json,csv,markdown,md,xlsx" doc:"by default that of outputPath's extension; with no outputPath, csv and markdown come back as content"`
+	OutputPath    verb.OutputPath `json:"outputPath" doc:"a new .csv, .xlsx, .md, .json or .txt file"`
+	Thumbnails    bool            `json:"thumbnails" doc:"put each part's picture in an xlsx workbook"`
+}
+
+func (in *bomIn) Validate() (err error) {
+	if n := in.BuildQuantity; n != nil && (*n < 1 || *n > maxBuildQuantity) {
+		return fmt.Errorf("buildQuantity must be from 1 to %d", maxBuildQuantity)
+	}
+	if in.Format, err = tableFormat(in.Format, string(in.OutputPath)); err == nil && in.Thumbnails && in.Format != "xlsx" {
+		return fmt.Errorf("thumbnails need the xlsx format, not %s", in.Format)
+	}
+	return err
+}
+
+func (in bomIn) options() bom.Options {
+	return bom.Options{
+		Type: cmp.Or(in.Type, bom.Parts), Builds: *cmp.Or(in.BuildQuantity, new(1)),
+		CutLists: in.CutLists, Filter: in.Filter, GroupBy: in.GroupBy,
+	}
+}
+
+type bomOut struct {
+	answered
+	Configuration *string `json:"configuration"`
+	bom.BOM
+	Columns    []string `json:"columns,omitempty" doc:"the properties that tables show"`
+	Format     string   `json:"format"`
+	OutputPath string   `json:"outputPath,omitempty"`
+	Content    string   `json:"content,omitempty" doc:"the CSV or Markdown, when there is no outputPath"`
+}
+
+func bomVerbs() []verb.Verb {
+	return []verb.Verb{verb.Def[bomIn, bomOut]{
+		Name:    "bom",
+		Aliases: []string{"assembly_bom"},
+		Summary: "Give the bill of materials of an assembly, a STEP file or a drawing's table.",
+		Details: "Rows are by file and configuration, with SOLIDWORKS's part numbers. Suppressed, excluded and envelope " +
+			"components are left out; missing files are still counted. `material` is the assigned material, never a " +
+			"property of that name. Read `warnings` before ordering.",
+		Example:  `{"filePath": "examples/sheave-block/SB-100.SLDASM", "columns": ["Source", "Supplier"], "buildQuantity": 10}`,
+		Timeout:  longRead,
+		Everyday: true, AppOptional: true,
+		Plan: readsFiles[bomIn],
+		Run:  runBOM,
+	}}
+}
+
+func runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
+	out := bomOut{answered: answered{fromFile, in.path()}}
+	project, err := in.openProject(call, out.FilePath)
+	if err != nil {
+		return out, err
+	}
+	if err := out.read(ctx, project, in); err != nil {
+		return out, err
+	}
+	return out, out.deliver(ctx, call, project, in)
+}
+
+// read fills in the BOM of whatever kind of file was named.
+func (out *bomOut) read(ctx context.Context, project *files.Project, in bomIn) error {
+	if sldfile.KindOfName(out.FilePath) == sldfile.Drawing {
+		return out.readDrawing(in)
+	}
+	if in.Table != nil {
+		return verb.Fail(verb.CodeInvalidArguments, "table chooses among a drawing's tables, and %s is no drawing", out.FilePath)
+	}
+	loaded, err := loadDesign(ctx, project, out.FilePath, in.Configuration)
+	if err != nil {
+		return err
+	}
+	return out.build(loaded, in)
+}
+
+func (out *bomOut) build(loaded *design.Design, in bomIn) error {
+	made, err := bom.Build(loaded, in.options())
+	if err != nil {
+		return err
+	}
+	if out.BOM = *made; loaded.Root.Configuration != "" {
+		out.Configuration = &loaded.Root.Configuration
+	}
+	return nil
+}
+
+// loadDesign reads a part, an assembly or a STEP file.
+func loadDesign(ctx context.Context, project *files.Project, path, configuration string) (*design.Design, error) {
+	if !step.IsName(path) {
+		return project.Load(ctx, path, configuration)
+	}
+	if configuration != "" {
+		return nil, verb.Fail("unknown_configuration", "%s is a STEP file, and those have no configurations", path).WithHint("Name none.")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, files.Explain(path, err)
+	}
+	defer file.Close()
+	loaded, err := step.Read(ctx, file, filepath.Base(path))
+	return loaded, files.Explain(path, err)
+}
+
+func (out *bomOut) readDrawing(in bomIn) error {
+	file, err := files.Open(out.FilePath)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	tables, err := file.Tables()
+	if err != nil {
+		return files.Explain(out.FilePath, err)
+	}
+	tables = slices.DeleteFunc(tables, func(t sldfile.Table) bool { return t.Type != "BOM" })
+	number := *cmp.Or(in.Table, new(1))
+	if len(tables) == 0 {
+		return verb.Fail("no_bom_table", "%s stores no BOM table", out.FilePath).
+			WithHint("Not every release stores one. Ask for the bom of its assembly, which references names.")
+	}
+	if number < 1 || number > len(tables) {
+		return verb.Fail(verb.CodeInvalidArguments, "table must be from 1 to %d for %s", len(tables), out.FilePath)
+	}
+	chosen := tables[number-1]
+	made, err := bom.FromTable(chosen, in.options())
+	if err != nil {
+		return err
+	}
+	if out.BOM = *made; len(chosen.Configurations) > 0 {
+		out.Configuration = &chosen.Configurations[0]
+	}
+	if (in.Type != "" && in.Type != made.Type) || (in.Configuration != "" && !strings.EqualFold(in.Configuration, *cmp.Or(out.Configuration, new("")))) {
+		return verb.Fail(verb.CodeInvalidArguments, "the table in %s is of type %s, for %s, and a stored table cannot be made another way",
+			out.FilePath, made.Type, *cmp.Or(out.Configuration, new("no stated configuration"))).
+			WithHint("Leave out type and configuration, or ask for the bom of the assembly.")
+	}
+	if len(tables) > 1 && in.Table == nil {
+		out.Warnings.Add("The drawing has %d BOM tables, and this is the first. The argument table chooses another.", len(tables))
+	}
+	return nil
+}

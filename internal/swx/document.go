@@ -1,0 +1,179 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/sldfile"
+)
+
+func documentVerbs() []verb.Verb {
+	return []verb.Verb{
+		verb.Def[documentIn, documentOut]{
+			Name:     "document_info",
+			Summary:  "Describe a part, assembly or drawing: its release, configurations, properties and direct references.",
+			Example:  `{"filePath": "examples/sheave-block/SB-111.SLDPRT"}`,
+			Everyday: true, AppOptional: true,
+			Plan: readsFiles[documentIn],
+			Run:  runDocumentInfo,
+		},
+		verb.Def[propsIn, propsOut]{
+			Name:     "props_get",
+			Summary:  "Give a document's custom properties, as they apply in one configuration.",
+			Example:  `{"filePath": "examples/sheave-block/SB-111.SLDPRT", "configuration": "Steel"}`,
+			Everyday: true, AppOptional: true,
+			Plan: readsFiles[propsIn],
+			Run:  runPropsGet,
+		},
+		previewVerb(),
+	}
+}
+
+type documentIn struct {
+	subject
+	searching
+}
+
+type documentOut struct {
+	answered
+	Name           string              `json:"name"`
+	Kind           sldfile.Kind        `json:"kind" enum:"part,assembly,drawing"`
+	SavedWith      *int                `json:"savedWith" doc:"the release, as a year; null if it is unknown"`
+	SavedAt        *time.Time          `json:"savedAt"`
+	SavedBy        *string             `json:"savedBy"`
+	InUse          bool                `json:"inUse" doc:"it has a lock file, so someone may have newer, unsaved work"`
+	Properties     design.Properties   `json:"properties" doc:"the file's own; each configuration lists those that override them"`
+	Configurations []configurationInfo `json:"configurations"`
+	Sheets         []sheetInfo         `json:"sheets,omitempty"`
+	References     []directReference   `json:"references" doc:"what it uses directly; the references verb follows them all the way"`
+}
+
+type configurationInfo struct {
+	Name       string            `json:"name"`
+	Active     bool              `json:"active"`
+	Parent     string            `json:"parent,omitempty"`
+	PartNumber string            `json:"partNumber"`
+	Material   *string           `json:"material"`
+	Properties design.Properties `json:"properties"`
+}
+
+type sheetInfo struct {
+	Name  string `json:"name"`
+	Views int    `json:"views"`
+}
+
+type directReference struct {
+	FileName string         `json:"fileName"`
+	Status   design.Status  `json:"status"`
+	Relation files.Relation `json:"relation"`
+	FilePath *string        `json:"filePath"`
+}
+
+func runDocumentInfo(ctx context.Context, call *verb.Call, in documentIn) (documentOut, error) {
+	path := in.path()
+	out := documentOut{answered: answered{fromFile, path}, Name: filepath.Base(path), Configurations: []configurationInfo{}, References: []directReference{}}
+	file, err := files.Open(path)
+	if err != nil {
+		return out, err
+	}
+	defer file.Close()
+	own, variants, propertiesErr := files.AllProperties(file)
+	history, historyErr := file.History()
+	materials, materialsErr := file.Materials()
+	sheets, sheetsErr := file.Sheets()
+	if err := cmp.Or(propertiesErr, historyErr, materialsErr, sheetsErr); err != nil {
+		return out, files.Explain(path, err)
+	}
+	out.Kind, out.SavedWith, out.Properties = file.Kind(), files.SavedWith(file), design.Merge(own)
+	if !history.Saved.IsZero() {
+		out.SavedAt = &history.Saved
+	}
+	if history.SavedBy != "" {
+		out.SavedBy = &history.SavedBy
+	}
+	for _, v := range variants {
+		info := configurationInfo{Name: v.Name, Active: v.Active, Parent: v.Parent, PartNumber: v.PartNumber(out.Name), Properties: design.Merge(v.Properties)}
+		if material, assigned := materials[v.Name]; assigned {
+			info.Material = &material.Name
+		}
+		out.Configurations = append(out.Configurations, info)
+	}
+	for _, sheet := range sheets {
+		out.Sheets = append(out.Sheets, sheetInfo{sheet.Name, len(sheet.Views)})
+	}
+
+	project, err := in.openProject(call, path)
+	if err != nil {
+		return out, err
+	}
+	out.InUse = project.InUse(path)
+	needs, err := project.Needs(ctx, 1, path)
+	for _, need := range needs {
+		out.References = append(out.References, directReference{need.FileName, need.Status, need.Relation, need.FilePath})
+	}
+	return out, err
+}
+
+type propsIn struct {
+	subject
+	Configuration string `json:"configuration" doc:"by default the one that was active"`
+}
+
+type propsOut struct {
+	answered
+	Configuration           *string           `json:"configuration" doc:"null for a drawing"`
+	Properties              design.Properties `json:"properties" doc:"the file's, overridden by the configuration's"`
+	FileProperties          design.Properties `json:"fileProperties"`
+	ConfigurationProperties design.Properties `json:"configurationProperties"`
+	Formulas                design.Properties `json:"formulas" doc:"what linked values were evaluated from"`
+}
+
+func runPropsGet(_ context.Context, _ *verb.Call, in propsIn) (propsOut, error) {
+	out := propsOut{answered: answered{fromFile, in.path()}}
+	file, err := files.Open(out.FilePath)
+	if err != nil {
+		return out, err
+	}
+	defer file.Close()
+	own, err := file.Properties()
+	var specific []sldfile.Property
+	if err == nil && (file.Kind() != sldfile.Drawing || in.Configuration != "") {
+		var chosen sldfile.Configuration
+		if chosen, err = files.SelectConfiguration(file, out.FilePath, in.Configuration); err == nil {
+			out.Configuration = &chosen.Name
+			specific, err = file.ConfigurationProperties(chosen)
+		}
+	}
+	out.fill(own, specific)
+	return out, files.Explain(out.FilePath, err)
+}
+
+func (out *propsOut) fill(own, specific []sldfile.Property) {
+	out.Properties, out.FileProperties, out.ConfigurationProperties = design.Merge(own, specific), design.Merge(own), design.Merge(specific)
+	out.Formulas = design.Properties{}
+	for _, property := range slices.Concat(own, specific) {
+		if delete(out.Formulas, property.Name); property.Formula != "" {
+			out.Formulas[property.Name] = property.Formula
+		}
+	}
+}
+
+func (out propsOut) Print(p *text.Printer) {
+	var rows [][]string
+	for _, name := range slices.Sorted(maps.Keys(out.Properties)) {
+		from := "file"
+		if _, specific := out.ConfigurationProperties[name]; specific {
+			from = orBlank(out.Configuration)
+		}
+		rows = append(rows, []string{name, out.Properties[name], from, out.Formulas[name]})
+	}
+	p.Table([]string{"Property", "Value", "From", "Formula"}, rows)
+}

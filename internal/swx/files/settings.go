@@ -1,0 +1,80 @@
+package files
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"deskhand/internal/bridge/verb"
+)
+
+// SettingsName is the optional file that marks a project's root.
+const SettingsName = "swx.toml"
+
+// Settings are the contents of swx.toml.
+type Settings struct {
+	SearchPaths []string `toml:"searchPaths"`
+	Toolbox     string   `toml:"toolbox"`
+	// Columns are the properties that a BOM shows unless its caller names some.
+	Columns []string `toml:"columns"`
+	// DescriptionProperty is for projects that do not call it "Description".
+	DescriptionProperty string `toml:"descriptionProperty"`
+}
+
+// findSettings looks in dir and above. With no file, root is dir itself.
+func findSettings(dir string) (settings Settings, root string, err error) {
+	for root = dir; ; root = filepath.Dir(root) {
+		path := filepath.Join(root, SettingsName)
+		raw, err := os.ReadFile(path)
+		if err == nil {
+			if settings, err = parseSettings(raw, root); err != nil {
+				return Settings{}, "", verb.Fail("bad_settings", "%s: %w", path, err).
+					WithHint(`Correct that line. Write a Windows path in single quotes, as 'C:\Parts', or with "/".`)
+			}
+			return settings, root, nil
+		}
+		if !errors.Is(err, fs.ErrNotExist) && !errors.Is(err, fs.ErrPermission) {
+			return Settings{}, "", err
+		}
+		if root == filepath.Dir(root) {
+			return Settings{}, dir, nil
+		}
+	}
+}
+
+func parseSettings(raw []byte, root string) (Settings, error) {
+	var settings Settings
+	text := transform.NewReader(bytes.NewReader(raw), unicode.BOMOverride(encoding.Nop.NewDecoder()))
+	err := toml.NewDecoder(text).DisallowUnknownFields().Decode(&settings)
+	if unknown, ok := errors.AsType[*toml.StrictMissingError](err); ok {
+		line, _ := unknown.Errors[0].Position()
+		return settings, fmt.Errorf("line %d: there is no setting %q", line, strings.Join(unknown.Errors[0].Key(), "."))
+	}
+	if malformed, ok := errors.AsType[*toml.DecodeError](err); ok {
+		line, _ := malformed.Position()
+		return settings, fmt.Errorf("line %d: %w", line, err)
+	}
+	for i, path := range settings.SearchPaths {
+		settings.SearchPaths[i] = within(root, path)
+	}
+	if settings.Toolbox != "" {
+		settings.Toolbox = within(root, settings.Toolbox)
+	}
+	return settings, err
+}
+
+func within(root, path string) string {
+	if path = strings.ReplaceAll(path, `\`, "/"); filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(root, path)
+}

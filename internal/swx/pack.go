@@ -1,0 +1,119 @@
+package swx
+
+import (
+	"context"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+)
+
+type packIn struct {
+	subject
+	OutputPath verb.OutputPath `json:"outputPath" arg:"required,positional" doc:"a new folder, or a new .zip"`
+	searching
+	IncludeDrawings bool   `json:"includeDrawings" doc:"add the project's drawings of the packed models"`
+	Layout          string `json:"layout" enum:"flat,folders" doc:"flat (the default) is the one in which SOLIDWORKS is sure to find every file"`
+}
+
+type packOut struct {
+	answered
+	OutputPath   string            `json:"outputPath"`
+	Complete     bool              `json:"complete" doc:"false if the pack lacks any file; the CLI then exits with 1"`
+	Files        []files.Packed    `json:"files"`
+	MissingFiles []string          `json:"missingFiles" doc:"files that were not found or cannot be read"`
+	LibraryParts []string          `json:"libraryParts" doc:"those of missingFiles that come from Toolbox"`
+	Collisions   []files.Collision `json:"collisions" doc:"files left out because a different one has their name"`
+	Warnings     design.Warnings   `json:"warnings"`
+}
+
+func packVerbs() []verb.Verb {
+	return []verb.Verb{verb.Def[packIn, packOut]{
+		Name:    "pack_and_go",
+		Summary: "Copy a document and every file that it needs to a new folder or zip.",
+		Details: "The copies are byte for byte, in all configurations, suppressed components included. Check `complete`.",
+		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "outputPath": "sheave-block.zip", "includeDrawings": true}`,
+		Timeout: longRead, Everyday: true, AppOptional: true,
+		Plan: readsFiles[packIn],
+		Run:  runPack,
+	}}
+}
+
+func runPack(ctx context.Context, call *verb.Call, in packIn) (packOut, error) {
+	out := packOut{answered: answered{fromFile, in.path()}, OutputPath: string(in.OutputPath), Warnings: design.Warnings{}}
+	project, err := in.openProject(call, out.FilePath)
+	if err != nil {
+		return out, err
+	}
+	sources, needs, err := gather(ctx, project, out.FilePath)
+	if err != nil {
+		return out, err
+	}
+	var unreadDrawings []files.Problem
+	if in.IncludeDrawings {
+		var drawings []string
+		if drawings, unreadDrawings, err = project.DrawingsOf(ctx, sources); err != nil {
+			return out, err
+		}
+		if sources, needs, err = gather(ctx, project, append([]string{out.FilePath}, drawings...)...); err != nil {
+			return out, err
+		}
+	}
+	for _, need := range needs {
+		noteDoubts(&out.Warnings, need)
+	}
+	for _, problem := range unreadDrawings {
+		out.Warnings.Add("%s, and it may be a drawing of this design.", problem.Error)
+	}
+	for _, source := range sources {
+		if project.InUse(source) {
+			out.Warnings.Add("%s is in use: what has not been saved is not in the pack.", source)
+		}
+	}
+	if out.Files, out.Collisions, err = files.LayOut(sources, in.Layout == "folders"); err != nil {
+		return out, err
+	}
+	out.MissingFiles = files.Named(needs, design.Missing, design.Library, design.Unreadable)
+	out.LibraryParts = files.Named(needs, design.Library)
+	out.Complete = len(out.MissingFiles)+len(out.Collisions)+len(unreadDrawings) == 0
+	return out, call.Create(out.OutputPath, func(staged string) error { return project.WritePack(ctx, staged, out.Files) })
+}
+
+// gather lists the given documents and all the files that they need and that can be had.
+func gather(ctx context.Context, project *files.Project, documents ...string) (sources []string, needs []*files.Need, err error) {
+	needs, err = project.Needs(ctx, 0, documents...)
+	sources = documents
+	for _, need := range needs {
+		if need.Status == design.Found {
+			sources = append(sources, *need.FilePath)
+		}
+	}
+	return sources, needs, err
+}
+
+func (out packOut) ExitCode() int {
+	if out.Complete {
+		return 0
+	}
+	return verb.ExitFailure
+}
+
+func (out packOut) NextStep() string {
+	if out.Complete {
+		return ""
+	}
+	return "The pack is incomplete. Name the folders of missing files in searchPaths, or a Toolbox in SWX_TOOLBOX; layout \"folders\" avoids collisions."
+}
+
+func (out packOut) Print(p *text.Printer) {
+	p.Line("Packed %s into %s.", text.Count(len(out.Files), "file"), out.OutputPath)
+	printNames(p, "Missing", out.MissingFiles)
+	for _, collision := range out.Collisions {
+		p.Note("Left out: %s, because %s has the same name.", collision.LeftOut, collision.Packed)
+	}
+	printWarnings(p, out.Warnings)
+	if !out.Complete {
+		p.Note("%s", out.NextStep())
+	}
+}

@@ -1,0 +1,57 @@
+package swx
+
+import (
+	"path/filepath"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/files"
+)
+
+// fromFile is the source of an answer that was read from disk.
+const fromFile = "file"
+
+// longRead is the time limit of a verb that may read a whole project from a slow share.
+const longRead = 30 * time.Minute
+
+// subject is the arguments that name a document.
+type subject struct {
+	FilePath verb.Path `json:"filePath" alias:"path" arg:"required,positional" doc:"the document"`
+	Source   string    `json:"source" enum:"file" doc:"where the answer must come from"`
+}
+
+// searching is the argument of a verb that follows references.
+type searching struct {
+	SearchPaths []verb.Path `json:"searchPaths" doc:"more folders in which to look for referenced files"`
+}
+
+// answered opens every reply about a document.
+type answered struct {
+	Source   string `json:"source" doc:"file: what was last saved"`
+	FilePath string `json:"filePath"`
+}
+
+func readsFiles[In any](In) verb.Plan { return verb.Plan{Effect: verb.Read, Needs: verb.Files} }
+
+// path is the document as it is spelled on disk.
+func (s subject) path() string { return files.Spell(string(s.FilePath)) }
+
+// openProject opens the project that the document at path belongs to.
+func (s searching) openProject(call *verb.Call, path string) (*files.Project, error) {
+	if err := files.Exists(path); err != nil {
+		return nil, err
+	}
+	return s.openFolder(call, filepath.Dir(path))
+}
+
+func (s searching) openFolder(call *verb.Call, dir string) (*files.Project, error) {
+	var folders []string
+	for _, folder := range s.SearchPaths {
+		folders = append(folders, files.Spell(string(folder)))
+	}
+	project, err := files.NewProject(dir, folders)
+	if err == nil {
+		project.Report = call.Report
+	}
+	return project, err
+}

@@ -1,0 +1,52 @@
+// Package swx declares the verbs of the SOLIDWORKS bridge, a file for each family.
+package swx
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strconv"
+
+	"deskhand/internal/bridge"
+	"deskhand/internal/bridge/verb"
+)
+
+// Main runs swx on the process's command line and returns its exit code.
+func Main() int {
+	program := &verb.Program{
+		Name:          "swx",
+		Summary:       "Reads SOLIDWORKS projects on any machine: bills of materials, references and packs.",
+		Version:       bridge.Version,
+		Prefixes:      []string{"swx_"},
+		DataDir:       dataDir(),
+		OptInVariable: "SWX_ALLOW_USER_WRITES",
+		Light:         light,
+		Verbs:         slices.Concat(bomVerbs(), documentVerbs(), projectVerbs(), packVerbs(), statusVerbs()),
+	}
+	return bridge.Main(program, bridge.Listing{
+		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
+		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths,
+	})
+}
+
+// dataDir is outside any install folder, since an update may wipe those.
+func dataDir() string {
+	if dir, err := filepath.Abs(os.Getenv("SWX_SCRATCH_DIR")); err == nil && os.Getenv("SWX_SCRATCH_DIR") != "" {
+		return dir
+	}
+	home, _ := os.UserHomeDir()
+	base := filepath.Join(home, ".local", "share")
+	switch {
+	case runtime.GOOS == "windows":
+		base = os.Getenv("LOCALAPPDATA")
+	case runtime.GOOS == "darwin":
+		base = filepath.Join(home, "Library", "Application Support")
+	case filepath.IsAbs(os.Getenv("XDG_DATA_HOME")):
+		base = os.Getenv("XDG_DATA_HOME")
+	}
+	if !filepath.IsAbs(base) { // a service with no home must not litter the folder that it was run in
+		base = filepath.Join(os.TempDir(), "deskhand-"+strconv.Itoa(os.Getuid()))
+	}
+	return filepath.Join(base, "adom-solidworks-bridge")
+}

@@ -1,0 +1,143 @@
+package table
+
+import (
+	"bytes"
+	"errors"
+	"image"
+	"image/png"
+	"io"
+
+	"github.com/rivo/uniseg"
+	"github.com/xuri/excelize/v2"
+	"golang.org/x/image/draw"
+)
+
+const (
+	thumbnailWidth, thumbnailHeight = 192, 144 // pixels; shown at half that, to be sharp on any screen
+	widestColumn                    = 60
+	textFormat                      = 49 // Excel's "@"
+)
+
+// workbook remembers the first error, so that writing a sheet reads as a list of steps.
+type workbook struct {
+	*excelize.File
+	sheet string
+	err   error
+}
+
+func (b *workbook) check(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+func (b *workbook) style(style *excelize.Style) int {
+	id, err := b.NewStyle(style)
+	b.check(err)
+	return id
+}
+
+// cell names a position, counted from 0.
+func (b *workbook) cell(column, row int) string {
+	name, err := excelize.CoordinatesToCellName(column+1, row+1)
+	b.check(err)
+	return name
+}
+
+func (b *workbook) setWidth(column, characters int) {
+	name, err := excelize.ColumnNumberToName(column + 1)
+	b.check(err)
+	b.check(b.SetColWidth(b.sheet, name, name, float64(characters)))
+}
+
+// WriteXLSX writes a workbook with typed cells, a frozen header with filters, and a sheet of notes.
+func (t Table) WriteXLSX(w io.Writer) error {
+	b := workbook{File: excelize.NewFile(), sheet: t.Title}
+	b.check(b.SetSheetName(b.GetSheetName(0), b.sheet))
+	middle := &excelize.Alignment{Vertical: "center"}
+	textStyle, numberStyle := b.style(&excelize.Style{NumFmt: textFormat, Alignment: middle}), b.style(&excelize.Style{Alignment: middle})
+	headerStyle := b.style(&excelize.Style{
+		Font: &excelize.Font{Bold: true}, NumFmt: textFormat,
+		Fill: excelize.Fill{Type: "pattern", Pattern: 1, Color: []string{"DDE3EA"}},
+	})
+	header := t.Header
+	if t.Pictures != nil {
+		header = append(header[:len(header):len(header)], "Picture")
+	}
+	for c, name := range header {
+		const filterButton = 4
+		width := uniseg.StringWidth(name) + filterButton
+		b.check(b.SetCellStr(b.sheet, b.cell(c, 0), name))
+		for r, row := range t.Rows {
+			if c == len(row) || row[c].text == "" {
+				continue
+			}
+			at, style := b.cell(c, r+1), textStyle
+			if width = max(width, uniseg.StringWidth(row[c].text)+2); row[c].isNumber {
+				style = numberStyle
+				b.check(b.SetCellFloat(b.sheet, at, row[c].number, -1, 64))
+			} else {
+				b.check(b.SetCellStr(b.sheet, at, row[c].text))
+			}
+			b.check(b.SetCellStyle(b.sheet, at, at, style))
+		}
+		b.setWidth(c, min(width, widestColumn))
+	}
+	b.check(b.SetCellStyle(b.sheet, "A1", b.cell(len(header)-1, 0), headerStyle))
+	b.check(b.SetPanes(b.sheet, &excelize.Panes{Freeze: true, YSplit: 1, TopLeftCell: "A2", ActivePane: "bottomLeft"}))
+	b.check(b.AutoFilter(b.sheet, "A1:"+b.cell(len(header)-1, len(t.Rows)), nil))
+	b.addPictures(len(t.Header), t.Pictures)
+	b.addNotes(t.Notes)
+	if b.err == nil {
+		b.check(b.Write(w))
+	}
+	return errors.Join(b.err, b.Close())
+}
+
+func (b *workbook) addPictures(column int, pictures [][]byte) {
+	for r, picture := range pictures {
+		small, ok := Thumbnail(picture, thumbnailWidth, thumbnailHeight)
+		if !ok {
+			continue
+		}
+		b.setWidth(column, 15)
+		b.check(b.SetRowHeight(b.sheet, r+2, 57))
+		b.check(b.AddPictureFromBytes(b.sheet, b.cell(column, r+1), &excelize.Picture{
+			Extension: ".png", File: small, Format: &excelize.GraphicOptions{ScaleX: 0.5, ScaleY: 0.5, OffsetX: 2, OffsetY: 2},
+		}))
+	}
+}
+
+func (b *workbook) addNotes(notes []string) {
+	if len(notes) == 0 {
+		return
+	}
+	b.sheet = "Notes"
+	_, err := b.NewSheet(b.sheet)
+	b.check(err)
+	b.setWidth(0, 2*widestColumn)
+	for r, note := range notes {
+		b.check(b.SetCellStr(b.sheet, b.cell(0, r), note))
+	}
+	wrapped := b.style(&excelize.Style{NumFmt: textFormat, Alignment: &excelize.Alignment{WrapText: true, Vertical: "top"}})
+	b.check(b.SetCellStyle(b.sheet, "A1", b.cell(0, len(notes)-1), wrapped))
+}
+
+// Thumbnail scales a PNG to fit a size. It reports false for what is no PNG, or is absurdly large.
+func Thumbnail(picture []byte, width, height int) ([]byte, bool) {
+	const largestSide = 8192
+	size, err := png.DecodeConfig(bytes.NewReader(picture))
+	if err != nil || max(size.Width, size.Height) > largestSide {
+		return nil, false
+	}
+	full, err := png.Decode(bytes.NewReader(picture))
+	if err != nil {
+		return nil, false
+	}
+	scale := min(float64(width)/float64(size.Width), float64(height)/float64(size.Height))
+	small := image.NewRGBA(image.Rect(0, 0, max(1, int(scale*float64(size.Width))), max(1, int(scale*float64(size.Height)))))
+	draw.BiLinear.Scale(small, small.Bounds(), full, full.Bounds(), draw.Src, nil)
+	var out bytes.Buffer
+	err = png.Encode(&out, small)
+	return out.Bytes(), err == nil
+}
