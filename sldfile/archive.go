@@ -2,12 +2,13 @@ package sldfile
 
 import (
 	"bytes"
-	"compress/flate"
 	"encoding/binary"
 	"hash/crc32"
 	"io"
 	"slices"
 	"sync"
+
+	"github.com/klauspost/compress/flate"
 )
 
 // archive is the container of 2015 and later: a ZIP file with an 8-byte prefix, no signatures,
@@ -37,7 +38,7 @@ func openArchive(r io.ReaderAt, size int64) (*archive, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &archive{r: r, size: size}
+	a := &archive{r: r, size: size, order: make([]string, 0, count), entries: make([]archiveEntry, 0, count)}
 	// A false entry can follow the last real one, so go by the count and not by the size.
 	for range count {
 		if len(directory) < entrySize {

@@ -2,7 +2,8 @@ package sldfile
 
 import (
 	"strings"
-	"unicode/utf16"
+
+	"golang.org/x/text/encoding/unicode"
 )
 
 // cursor reads a binary stream. Past its end it gives zeros, and err tells of it afterwards.
@@ -62,9 +63,10 @@ func (c *cursor) string() string {
 }
 
 func fromUTF16(data []byte) string {
-	units := make([]uint16, len(data)/2)
-	for i := range units {
-		units[i] = little.Uint16(data[2*i:])
-	}
-	return strings.TrimRight(string(utf16.Decode(units)), "\x00")
+	return strings.TrimRight(string(utf16ToUTF8(data)), "\x00")
+}
+
+func utf16ToUTF8(data []byte) []byte {
+	text, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewDecoder().Bytes(data) // it substitutes, and never fails
+	return text
 }

@@ -25,8 +25,8 @@ func (f *File) Materials() (map[string]Material, error) {
 	if len(data) == 0 {
 		return f.materialNames()
 	}
-	if wide, ok := bytes.CutPrefix(data, []byte("\xFF\xFE")); ok {
-		data = []byte(fromUTF16(wide))
+	if bytes.HasPrefix(data, []byte("\xFF\xFE")) {
+		data = utf16ToUTF8(data)
 	}
 	materials, densities := map[string]Material{}, map[[2]string]*float64{}
 	s := scan(data)

@@ -121,5 +121,6 @@ func BenchmarkWhereUsedIn10000Files(b *testing.B) {
 	compare(b,
 		wholeProcess(b, func() *exec.Cmd { return u.Command("where-used", "screw.SLDPRT") }),
 		wholeProcess(b, func() *exec.Cmd { return u.With("GOMAXPROCS=1").Command("where-used", "screw.SLDPRT") }))
-	b.ReportMetric(float64(must(strconv.Atoi(strings.TrimSpace(out.Stderr))))/1000, "peak-MB")
+	words := strings.Fields(out.Stderr)
+	b.ReportMetric(float64(must(strconv.Atoi(words[len(words)-1])))/1000, "peak-MB")
 }

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/design"
@@ -66,6 +67,7 @@ type loader struct {
 	files  map[string]*design.File
 	bound  map[*sldfile.Reference]*design.File
 	trees  map[*design.File]*sldfile.Tree // nil for one that cannot be had
+	ahead  sync.Map                       // path to *sldfile.Tree
 	models map[modelKey]*design.Model
 	// byFile holds the models whose details are to be read, in the order in which files were met.
 	byFile map[*design.File][]*design.Model
@@ -108,6 +110,9 @@ func (p *Project) Load(ctx context.Context, path, configuration string) (*design
 				WithHint("Activate that configuration in SOLIDWORKS and save.")
 		}
 	}
+	if err := l.readAhead(root, saved); err != nil {
+		return nil, err
+	}
 	model, err := l.model(root, saved, false, frame{})
 	if err != nil {
 		return nil, err
@@ -119,6 +124,29 @@ func (p *Project) Load(ctx context.Context, path, configuration string) (*design
 		return nil, err
 	}
 	return &design.Design{Root: model, Warnings: l.warnings}, nil
+}
+
+// readAhead reads, on all cores, the trees of the sub-assemblies that root's own copy names.
+func (l *loader) readAhead(root *design.File, saved *sldfile.Model) error {
+	var references []*sldfile.Reference
+	seen := map[*sldfile.Model]bool{}
+	for queue := []*sldfile.Model{saved}; len(queue) > 0; queue = queue[1:] {
+		for _, c := range queue[0].Components {
+			if file := c.Model.File; file.Kind == sldfile.Assembly && !c.Suppressed && !seen[c.Model] {
+				seen[c.Model], queue, references = true, append(queue, c.Model), append(references, file)
+			}
+		}
+	}
+	return l.Each(l.ctx, "reading sub-assemblies", len(references), func(i int) {
+		if path := l.resolve(place{root.Path, l.trees[root].Files[0].Path}, references[i]).path; path != "" {
+			if file, err := Open(path); err == nil {
+				defer file.Close()
+				if tree, err := file.Tree(); err == nil {
+					l.ahead.Store(path, tree)
+				}
+			}
+		}
+	})
 }
 
 // frame is the assembly whose stored tree is being read.
@@ -236,7 +264,10 @@ func (l *loader) file(reference *sldfile.Reference, in frame) *design.File {
 // tree reads a sub-assembly's own file. Why it could not is told with its details.
 func (l *loader) tree(file *design.File) *sldfile.Tree {
 	tree, tried := l.trees[file]
-	if !tried {
+	if early, ok := l.ahead.Load(file.Path); ok && !tried {
+		tree, _ = early.(*sldfile.Tree)
+		l.trees[file] = tree
+	} else if !tried {
 		if opened, err := l.OpenFile(file); err == nil {
 			if tree, err = opened.Tree(); err != nil {
 				l.warnings.Add("%v; its parent's copy of it was used.", Explain(file.Name, err))
