@@ -5,6 +5,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 
@@ -14,6 +15,7 @@ import (
 
 // Main runs swx on the process's command line and returns its exit code.
 func Main() int {
+	debug.SetGCPercent(200) // a typical BOM then ends before the first collection
 	program := &verb.Program{
 		Name:          "swx",
 		Summary:       "Reads SOLIDWORKS projects on any machine: bills of materials, references and packs.",
