@@ -1,0 +1,123 @@
+// Package browser finds a Chromium-based browser and starts it on a debugging pipe.
+package browser
+
+import (
+	"cmp"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"slices"
+
+	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/verb"
+)
+
+// PinVariable names the only executable that pup may start.
+const PinVariable = "PUP_BROWSER"
+
+// Install is a browser on this machine.
+type Install struct {
+	Name string `json:"name"` // chrome-for-testing, chrome, edge, chromium or custom
+	Path string `json:"path"`
+}
+
+// Choice is what pup remembers about browsers.
+type Choice struct {
+	Pinned *Install `json:"pinned"` // by the use verb
+	Worked *Install `json:"worked"`
+}
+
+// ChoiceFile is where the Choice of a data folder is kept.
+func ChoiceFile(dataDir string) state.File[Choice] {
+	return state.File[Choice]{Path: filepath.Join(dataDir, "pup-browser.json"), Version: 1}
+}
+
+// Candidates lists the browsers in the order in which to try them. It starts none.
+func Candidates(dataDir string) []Install {
+	if pinned := os.Getenv(PinVariable); pinned != "" {
+		return existing([]Install{{"custom", pinned}})
+	}
+	choice, _ := ChoiceFile(dataDir).Load() // a damaged file only costs the order, and is written anew
+	var places []Install
+	for _, preferred := range []*Install{choice.Pinned, choice.Worked} {
+		if preferred != nil {
+			places = append(places, *preferred)
+		}
+	}
+	return existing(append(places, Installed(dataDir)...))
+}
+
+// Installed lists the browsers in their usual places.
+func Installed(dataDir string) []Install {
+	return existing(append(forTesting(dataDir), systemPlaces()...))
+}
+
+// NotFound is the failure of a machine with no candidates.
+func NotFound() *verb.Error {
+	if pinned := os.Getenv(PinVariable); pinned != "" {
+		return verb.Fail("browser_not_found", "%s is %q, which is not a program", PinVariable, pinned).
+			WithHint("Correct or unset " + PinVariable + ", then run stop-server so that the change is seen.")
+	}
+	return verb.Fail("browser_not_found", "no Chrome, Edge or Chromium was found").
+		WithHint("Install one of them, or give its path to the use verb.")
+}
+
+// existing keeps the first mention of each program that is there.
+func existing(places []Install) []Install {
+	found := []Install{}
+	for _, place := range places {
+		path, err := exec.LookPath(place.Path)
+		if err == nil && !slices.ContainsFunc(found, func(known Install) bool { return known.Path == path }) {
+			found = append(found, Install{place.Name, path})
+		}
+	}
+	return found
+}
+
+// forTesting lists the copies of Chrome for Testing in pup's folder and in Puppeteer's, newest first.
+func forTesting(dataDir string) []Install {
+	executable := cmp.Or(map[string]string{
+		"windows": "chrome.exe",
+		"darwin":  "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
+	}[runtime.GOOS], "chrome")
+	home, _ := os.UserHomeDir()
+	var found []Install
+	for _, dir := range []string{filepath.Join(dataDir, "pup-browsers"), filepath.Join(home, ".cache", "puppeteer", "chrome")} {
+		paths, _ := filepath.Glob(filepath.Join(dir, "*", "chrome-*", executable))
+		for _, path := range slices.Backward(paths) {
+			found = append(found, Install{"chrome-for-testing", path})
+		}
+	}
+	return found
+}
+
+func systemPlaces() []Install {
+	under := func(name, path string, roots ...string) (places []Install) {
+		for _, root := range roots {
+			if root = os.ExpandEnv(root); filepath.IsAbs(root) {
+				places = append(places, Install{name, filepath.Join(root, path)})
+			}
+		}
+		return places
+	}
+	switch runtime.GOOS {
+	case "windows":
+		roots := []string{"${ProgramFiles}", "${ProgramFiles(x86)}", "${LOCALAPPDATA}"}
+		return slices.Concat(
+			under("chrome", `Google\Chrome\Application\chrome.exe`, roots...),
+			under("edge", `Microsoft\Edge\Application\msedge.exe`, roots...),
+			under("chromium", `Chromium\Application\chrome.exe`, roots...))
+	case "darwin":
+		roots := []string{"/Applications", "$HOME/Applications"}
+		return slices.Concat(
+			under("chrome", "Google Chrome.app/Contents/MacOS/Google Chrome", roots...),
+			under("edge", "Microsoft Edge.app/Contents/MacOS/Microsoft Edge", roots...),
+			under("chromium", "Chromium.app/Contents/MacOS/Chromium", roots...))
+	}
+	return []Install{
+		{"chrome", "google-chrome-stable"}, {"chrome", "google-chrome"},
+		{"edge", "microsoft-edge-stable"}, {"edge", "microsoft-edge"},
+		{"chromium", "chromium"}, {"chromium", "chromium-browser"},
+	}
+}

@@ -1,0 +1,96 @@
+// Package keeper is the small process that holds one browser's debugging pipe and guards its
+// windows, so that the browser needs no port and outlives the server.
+//
+// A client speaks the DevTools protocol to it. Messages with a session id pass through to the
+// browser; those without are for the keeper, and are declared here.
+package keeper
+
+import (
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"deskhand/internal/bridge/local"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/browser"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/park"
+)
+
+// Protocol is the version of what follows. Hello and Quit never change.
+const Protocol = 1
+
+// Command starts this executable as a keeper, given a data folder and a profile.
+const Command = "keeper"
+
+// The keeper's own commands and events.
+const (
+	Hello        cdp.Command[cdp.None, Welcome]       = "Keeper.hello"
+	Quit         cdp.Command[cdp.None, cdp.None]      = "Keeper.quit"
+	OpenWindow   cdp.Command[cdp.None, cdp.Target]    = "Keeper.openWindow"
+	Park         cdp.Command[cdp.WindowID, Placement] = "Keeper.park"
+	Lower        cdp.Command[cdp.WindowID, Placement] = "Keeper.lower"
+	Raise        cdp.Command[cdp.WindowID, Placement] = "Keeper.raise"
+	Reclaim      cdp.Command[cdp.None, Usage]         = "Keeper.reclaim"
+	Inspect      cdp.Command[cdp.None, Vitals]        = "Keeper.inspect"
+	AnswerDialog cdp.Command[Answer, cdp.None]        = "Keeper.answerDialog"
+
+	Taken         cdp.Event[cdp.None]    = "Keeper.taken"
+	DialogChanged cdp.Event[DialogState] = "Keeper.dialogChanged"
+)
+
+// Welcome is the answer to Hello, which comes once the browser runs or has failed to.
+type Welcome struct {
+	Protocol int         `json:"protocol"`
+	Failure  *verb.Error `json:"failure,omitempty"`
+	// Session is this client's own session with the browser. It ends with the connection,
+	// and so do the sessions and pauses that were made through it.
+	Session  string          `json:"session"`
+	Browser  browser.Install `json:"browser"`
+	Version  string          `json:"version"`
+	PID      int             `json:"pid"`
+	Headless bool            `json:"headless"`
+	Guarded  bool            `json:"guarded"` // see park.Desk
+}
+
+// Vitals describe one of pup's own processes.
+type Vitals struct {
+	PID        int `json:"pid"`
+	Goroutines int `json:"goroutines"`
+}
+
+// OwnVitals describes this process.
+func OwnVitals() Vitals { return Vitals{os.Getpid(), runtime.NumGoroutine()} }
+
+// Placement is what was verified about a window.
+type Placement struct {
+	State park.State `json:"state"`
+}
+
+// Usage tells whether the user is working in one of the browser's windows.
+type Usage struct {
+	InUse bool `json:"inUse"`
+}
+
+// Answer closes the dialog of a page.
+type Answer struct {
+	cdp.Target
+	cdp.DialogAnswer
+}
+
+// DialogState is sent when a page's dialog opens or closes, and after Hello for each that is open.
+type DialogState struct {
+	cdp.Target
+	Dialog   *cdp.Dialog `json:"dialog"` // nil once closed
+	Accepted bool        `json:"accepted"`
+}
+
+// Endpoint is where the keeper of a profile listens.
+func Endpoint(dataDir, profile string) local.Endpoint {
+	return local.Endpoint{DataDir: dataDir, Name: "keeper-" + profile}
+}
+
+// ProfileDir is where the browser keeps a profile.
+func ProfileDir(dataDir, profile string) string {
+	return filepath.Join(dataDir, "pup-profiles", profile)
+}

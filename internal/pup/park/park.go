@@ -1,0 +1,92 @@
+// Package park keeps a browser's windows behind the user's work, and gives one
+// to the user when they ask for it.
+package park
+
+import (
+	"context"
+	"time"
+
+	"deskhand/internal/pup/cdp"
+)
+
+// State is what was verified about a window's place on the desktop.
+type State string
+
+// The states of a window.
+const (
+	Backgrounded   State = "backgrounded"
+	UserForeground State = "user-foreground"
+	Failed         State = "park-failed"
+	NoWindow       State = "no-window"
+)
+
+// Window is a browser window, measured and moved through the browser itself:
+// the system's own calls for that would raise it.
+type Window interface {
+	ID() int
+	Bounds(ctx context.Context) (cdp.Bounds, error)
+	Move(ctx context.Context, to cdp.Bounds) error
+}
+
+// Desk is the desktop that one browser's windows appear on.
+type Desk interface {
+	// Flags are the command-line flags that the browser needs here.
+	Flags() []string
+	// Watch starts to look after the windows of a process, and calls taken
+	// whenever the user gets one.
+	Watch(pid int, taken func())
+	// Open has create make a window with the given bounds, out of the user's sight.
+	Open(ctx context.Context, create func(cdp.Bounds) (Window, error)) error
+	// Park puts a new or stranded window at the bottom, and reports its state.
+	// It leaves alone any other, so it never undoes what the user did.
+	Park(ctx context.Context, w Window) State
+	// Lower takes a window back from the user.
+	Lower(ctx context.Context, w Window) State
+	// Raise gives a window to the user.
+	Raise(ctx context.Context, w Window) State
+	// Reclaim guards again the windows that the user has taken and since left,
+	// and tells whether they are still working in one.
+	Reclaim(ctx context.Context) (inUse bool)
+	// Guarded tells whether the browser can select a tab without coming forward.
+	Guarded() bool
+}
+
+// home is where a window rests.
+var home = cdp.Bounds{Left: 40, Top: 40, Width: 1280, Height: 860}
+
+// patience is how long a window system gets to carry out a request.
+const patience = 3 * time.Second
+
+// Unmanaged is a desk where nothing can be done about windows, which all have the given state.
+type Unmanaged struct {
+	State     State
+	Arguments []string
+}
+
+// Headless is the desk of a machine with no display.
+func Headless() Desk { return Unmanaged{State: NoWindow, Arguments: []string{"--headless"}} }
+
+func (u Unmanaged) Flags() []string                     { return u.Arguments }
+func (Unmanaged) Watch(int, func())                     {}
+func (u Unmanaged) Park(context.Context, Window) State  { return u.State }
+func (u Unmanaged) Lower(context.Context, Window) State { return u.State }
+func (u Unmanaged) Raise(context.Context, Window) State { return u.State }
+func (Unmanaged) Reclaim(context.Context) bool          { return false }
+func (u Unmanaged) Guarded() bool                       { return u.State == NoWindow }
+
+func (Unmanaged) Open(_ context.Context, create func(cdp.Bounds) (Window, error)) error {
+	_, err := create(home)
+	return err
+}
+
+// sizeGap measures how unlike two sizes are. The browser's ids for windows mean
+// nothing to the system, so a new window is recognised by its size.
+func sizeGap(b cdp.Bounds, width, height int) int {
+	return max(b.Width-width, width-b.Width) + max(b.Height-height, height-b.Height)
+}
+
+// IsHeadless tells whether a desk has no display.
+func IsHeadless(d Desk) bool {
+	unmanaged, ok := d.(Unmanaged)
+	return ok && unmanaged.State == NoWindow
+}

@@ -1,0 +1,147 @@
+package park
+
+import (
+	"context"
+	"errors"
+	"os"
+	"runtime"
+	"slices"
+	"testing"
+	"unsafe"
+
+	"golang.org/x/sys/windows"
+
+	"deskhand/internal/desktop"
+	"deskhand/internal/pup/cdp"
+)
+
+var user32 = windows.NewLazySystemDLL("user32.dll")
+
+//go:uintptrescapes
+func call(name string, args ...uintptr) uintptr {
+	result, _, _ := user32.NewProc(name).Call(args...)
+	return result
+}
+
+// standIn is a real window that plays the browser's. Like Chrome's, it comes to the top when it is moved.
+type standIn struct {
+	handle windows.HWND
+	bounds cdp.Bounds
+	// coveredOnArrival records whether it ever came on screen from above another window.
+	coveredOnArrival bool
+	onMove           func() error
+}
+
+func newStandIn(t *testing.T, class string, bounds cdp.Bounds) *standIn {
+	const popup, visible, wmClose = 0x80000000, 0x10000000, 0x10
+	created := make(chan uintptr)
+	go func() {
+		runtime.LockOSThread()
+		name := windows.StringToUTF16Ptr(class)
+		windowClass := struct {
+			style         uint32
+			procedure     uintptr
+			_             [2]int32
+			_, _, _, _, _ uintptr
+			name          *uint16
+		}{procedure: user32.NewProc("DefWindowProcW").Addr(), name: name}
+		call("RegisterClassW", uintptr(unsafe.Pointer(&windowClass)))
+		created <- call("CreateWindowExW", 0, uintptr(unsafe.Pointer(name)), 0, popup|visible,
+			uintptr(bounds.Left), uintptr(bounds.Top), uintptr(bounds.Width), uintptr(bounds.Height), 0, 0, 0, 0)
+		var message [8]uintptr
+		for int32(call("GetMessageW", uintptr(unsafe.Pointer(&message)), 0, 0, 0)) > 0 {
+			call("DispatchMessageW", uintptr(unsafe.Pointer(&message)))
+		}
+	}()
+	w := &standIn{handle: windows.HWND(<-created), bounds: bounds}
+	if w.handle == 0 {
+		t.Fatal("cannot create a window")
+	}
+	t.Cleanup(func() { call("SendMessageW", uintptr(w.handle), wmClose, 0, 0) })
+	return w
+}
+
+func (w *standIn) ID() int                                    { return int(w.handle) }
+func (w *standIn) Bounds(context.Context) (cdp.Bounds, error) { return w.bounds, nil }
+
+func (w *standIn) Move(_ context.Context, to cdp.Bounds) error {
+	const noActivate = 0x10
+	if to == home {
+		stack, at := locate(w.handle)
+		w.coveredOnArrival = w.coveredOnArrival || slices.ContainsFunc(stack[at+1:], func(below desktop.StackedWindow) bool { return below.Class == "Editor" })
+		if w.onMove != nil {
+			if err := w.onMove(); err != nil {
+				return err
+			}
+		}
+	}
+	w.bounds = to
+	call("SetWindowPos", uintptr(w.handle), 0, uintptr(to.Left), uintptr(to.Top), uintptr(to.Width), uintptr(to.Height), noActivate)
+	return nil
+}
+
+func (w *standIn) place() (index int, onScreen bool) {
+	stack, at := locate(w.handle)
+	return at, stack[at].OnScreen
+}
+
+// open returns a desk with the user's editor on it, and a browser window that is still off screen.
+func open(t *testing.T) (desk Desk, editor, browser *standIn) {
+	if os.Getenv("WINEPREFIX") == "" {
+		t.Skip("it opens windows, so it runs only under Wine")
+	}
+	editor = newStandIn(t, "Editor", cdp.Bounds{Width: 900, Height: 700})
+	desk = Find()
+	desk.Watch(os.Getpid(), func() {})
+	err := desk.Open(t.Context(), func(at cdp.Bounds) (Window, error) {
+		browser = newStandIn(t, browserClass, at)
+		return browser, nil
+	})
+	if _, onScreen := browser.place(); err != nil || onScreen {
+		t.Fatalf("the new window is on screen: %v, %v", onScreen, err)
+	}
+	// Wine has no foreground lock, so the editor takes back what Windows would never have given.
+	call("SetForegroundWindow", uintptr(editor.handle))
+	return desk, editor, browser
+}
+
+func expectParked(t *testing.T, state State, editor, browser *standIn) {
+	t.Helper()
+	editorAt, _ := editor.place()
+	if at, onScreen := browser.place(); state != Backgrounded || at < editorAt || !onScreen || browser.coveredOnArrival {
+		t.Fatalf("%s: on screen %v, at %d with the editor at %d, covered on arrival %v", state, onScreen, at, editorAt, browser.coveredOnArrival)
+	}
+}
+
+func TestWin32ParksAtTheBottomAndHeals(t *testing.T) {
+	desk, editor, browser := open(t)
+	expectParked(t, desk.Park(t.Context(), browser), editor, browser)
+	if err := browser.Move(t.Context(), offScreen); err != nil {
+		t.Fatal(err)
+	}
+	expectParked(t, desk.Park(t.Context(), browser), editor, browser)
+}
+
+func TestWin32NeverFightsTheUser(t *testing.T) {
+	desk, editor, browser := open(t)
+	expectParked(t, desk.Park(t.Context(), browser), editor, browser)
+	if state := desk.Raise(t.Context(), browser); state != UserForeground {
+		t.Fatalf("raised: %s", state)
+	}
+	if state := desk.Park(t.Context(), browser); state != UserForeground || windows.GetForegroundWindow() != browser.handle {
+		t.Fatalf("parked again: %s", state)
+	}
+	expectParked(t, desk.Lower(t.Context(), browser), editor, browser)
+	if windows.GetForegroundWindow() != editor.handle {
+		t.Error("the editor did not get the keyboard back")
+	}
+}
+
+func TestWin32LeavesAnUnplacedWindowOffScreen(t *testing.T) {
+	desk, _, browser := open(t)
+	browser.onMove = func() error { return errors.New("the browser refuses") }
+	state := desk.Park(t.Context(), browser)
+	if _, onScreen := browser.place(); state != Failed || onScreen {
+		t.Errorf("%s, on screen %v", state, onScreen)
+	}
+}
