@@ -1,0 +1,275 @@
+package page
+
+import (
+	"bytes"
+	"context"
+	"embed"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+)
+
+// frameLimit is how long an iframe may hold up a call that is about the whole page.
+const frameLimit = 3 * time.Second
+
+//go:embed js/*.js
+var scripts embed.FS
+
+// agentSource evaluates to the agent of js/agent.js.
+var agentSource = sync.OnceValue(func() string {
+	var source strings.Builder
+	source.WriteString("(() => {\n")
+	for _, name := range []string{"dom", "aria", "snapshot", "markdown", "locate", "guard", "pointer", "forms", "agent"} {
+		script, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
+		source.Write(script)
+	}
+	source.WriteString("return agent;\n})()")
+	return source.String()
+})
+
+// document is our agent in one document of a frame.
+type document struct {
+	frame   *frame
+	session *cdp.Session
+	world   int
+	agent   string      // object id
+	root    string      // object id of the document itself
+	refs    map[int]int // by element number; guarded by the tab's lock
+}
+
+// node is an element, by the number that its document's agent gave it.
+type node struct {
+	doc *document
+	id  int
+}
+
+// document returns the frame's agent, installing it on first use.
+func (t *Tab) document(ctx context.Context, f *frame) (*document, error) {
+	t.mu.Lock()
+	doc, s := f.doc, f.session
+	t.mu.Unlock()
+	if doc != nil {
+		return doc, nil
+	}
+	world, err := cdp.PageCreateIsolatedWorld.Do(ctx, s, cdp.NewWorld{FrameID: f.id, WorldName: "pup"})
+	if err != nil {
+		return nil, err
+	}
+	doc = &document{frame: f, session: s, world: world.ExecutionContextID, refs: map[int]int{}}
+	finding := cdp.RuntimeEvaluate.Start(s, cdp.Evaluate{Expression: "document", ContextID: doc.world})
+	agent, err := cdp.RuntimeEvaluate.Do(ctx, s, cdp.Evaluate{Expression: agentSource(), ContextID: doc.world})
+	if err = errors.Join(err, agentFault(agent)); err != nil {
+		return nil, err
+	}
+	root, err := finding.Wait(ctx)
+	if err != nil {
+		return nil, err
+	}
+	doc.agent, doc.root = agent.Result.ObjectID, root.Result.ObjectID
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if f.doc == nil && f.session == s {
+		f.doc = doc
+	}
+	if f.doc == nil {
+		return nil, cdp.ErrDetached
+	}
+	return f.doc, nil
+}
+
+// forget drops a document that has turned out to be gone before its frame's events said so.
+func (t *Tab) forget(doc *document) {
+	t.mu.Change(func() {
+		if doc.frame.doc == doc {
+			t.dropDocument(doc.frame)
+		}
+	})
+}
+
+// inDocument runs work on a frame's document, and again on the next if that one is replaced meanwhile.
+func inDocument[T any](ctx context.Context, t *Tab, f *frame, work func(*document) (T, error)) (result T, err error) {
+	for range 4 {
+		var doc *document
+		if doc, err = t.document(ctx, f); err == nil {
+			if result, err = work(doc); isStale(err) {
+				t.forget(doc)
+			}
+		}
+		if !isStale(err) {
+			break
+		}
+	}
+	return result, err
+}
+
+// isStale tells whether a command failed because its document or frame no longer exists.
+func isStale(err error) bool {
+	refusal, ok := errors.AsType[*cdp.Error](err)
+	if !ok {
+		return errors.Is(err, cdp.ErrDetached)
+	}
+	message := strings.ToLower(refusal.Message)
+	for _, sign := range []string{"context", "could not find object", "no frame", "frame with the given id", "navigated or closed", "session with given id"} {
+		if strings.Contains(message, sign) {
+			return true
+		}
+	}
+	return false
+}
+
+// refusal is an agent's reason not to act.
+type refusal struct {
+	Code      string `json:"code"`
+	Message   string `json:"message"`
+	Transient bool   `json:"transient"`
+}
+
+func (r *refusal) Error() string { return r.Message }
+
+// Unwrap gives callers the coded failure.
+func (r *refusal) Unwrap() error { return verb.Fail(r.Code, "%s", r.Message).WithHint(hints[r.Code]) }
+
+var hints = map[string]string{
+	codeGone:           "Take a new snapshot, and use a ref from it.",
+	codeNotFound:       "Take a snapshot to see what the page has, and use a ref from it.",
+	codeAmbiguous:      "Nothing was done. Use a ref from a snapshot to say which one.",
+	"element_covered":  "Nothing was done. Dismiss or use what covers it first.",
+	"element_hidden":   "Nothing was done. Open the menu, tab or section that holds it first.",
+	"element_disabled": "Nothing was done. The page may want other fields filled first.",
+	"element_moving":   "Nothing was done. Try again when it has come to rest.",
+	"wrong_element":    "Nothing was done. Take a snapshot to find the right element.",
+	"option_not_found": "Nothing was chosen. Name an option as the page shows it.",
+	"focus_lost":       "The page moved the focus. Take a snapshot to see what it shows and what the field holds.",
+	"value_rejected":   "The field limits or formats its value. Take a snapshot, or try type, which presses each key.",
+	"input_lost":       "Take a snapshot to see what the page shows before trying again.",
+}
+
+func isTransient(err error) bool {
+	r, ok := errors.AsType[*refusal](err)
+	return ok && r.Transient
+}
+
+func agentFault(e cdp.Evaluated) error {
+	if e.ExceptionDetails == nil {
+		return nil
+	}
+	return verb.Fail(verb.CodeInternal, "pup's script failed in the page: %s", thrownText(e.ExceptionDetails))
+}
+
+// answer is what the agent's call returns.
+type answer[T any] struct {
+	Value       T        `json:"value"`
+	Refusal     *refusal `json:"refusal"`
+	ClosedRoots int      `json:"closedRoots"`
+}
+
+// ask runs one of the agent's methods with a request and any objects of the page.
+func ask[T any](ctx context.Context, d *document, method string, request any, objects ...string) (T, error) {
+	got, err := askFully[T](ctx, d, method, request, objects...)
+	return got.Value, err
+}
+
+func askFully[T any](ctx context.Context, d *document, method string, request any, objects ...string) (got answer[T], err error) {
+	arguments := []cdp.Argument{{Value: method}, {Value: request}}
+	for _, object := range objects {
+		arguments = append(arguments, cdp.Argument{ObjectID: object})
+	}
+	called, err := cdp.RuntimeCallFunctionOn.Do(ctx, d.session, cdp.CallFunction{
+		FunctionDeclaration: "function(...args) { return this.call(...args) }", ObjectID: d.agent, Arguments: arguments, AwaitPromise: true,
+	})
+	if err = errors.Join(err, agentFault(called)); err != nil {
+		return got, err
+	}
+	var encoded string
+	if err := json.Unmarshal(called.Result.Value, &encoded); err != nil {
+		return got, fmt.Errorf("%s: %w", method, err)
+	}
+	if err := json.Unmarshal([]byte(encoded), &got); err != nil {
+		return got, fmt.Errorf("%s: %w", method, err)
+	}
+	if got.Refusal != nil {
+		return got, got.Refusal
+	}
+	return got, nil
+}
+
+// tell is ask for a method that returns nothing.
+func tell(ctx context.Context, d *document, method string, request any) error {
+	_, err := ask[json.RawMessage](ctx, d, method, request)
+	return err
+}
+
+// survey is ask for a method that must see into closed shadow roots. Scripts cannot find those, and
+// listing every node is slow, so it first counts them in the markup, in the same round trip.
+func survey[T any](ctx context.Context, d *document, method string, request any) (T, error) {
+	reading := cdp.DOMGetOuterHTML.Start(d.session, cdp.Node{ObjectID: d.root, IncludeShadowDOM: true})
+	got, err := askFully[T](ctx, d, method, request)
+	if err != nil {
+		return got.Value, err
+	}
+	markup, err := reading.Wait(ctx)
+	if err != nil || bytes.Count(markup.OuterHTML, []byte(`shadowrootmode=\"closed\"`)) <= got.ClosedRoots {
+		return got.Value, err
+	}
+	if err := d.learnClosedRoots(ctx); err != nil {
+		return got.Value, err
+	}
+	return ask[T](ctx, d, method, request)
+}
+
+func (d *document) learnClosedRoots(ctx context.Context) error {
+	const depth = 40 // the protocol cannot carry much deeper nesting in one reply
+	var resolving []cdp.Pending[cdp.Resolved]
+	unread := []cdp.Node{{ObjectID: d.root}}
+	var visit func(cdp.Subtree)
+	visit = func(n cdp.Subtree) {
+		if n.ShadowRootType == "user-agent" {
+			return
+		}
+		if len(n.Children) < n.ChildNodeCount {
+			unread = append(unread, cdp.Node{BackendNodeID: n.BackendNodeID})
+			return
+		}
+		if n.ShadowRootType == "closed" {
+			resolving = append(resolving, d.resolve(n.BackendNodeID))
+		}
+		for _, child := range append(n.ShadowRoots, n.Children...) {
+			visit(child)
+		}
+	}
+	for seen := map[int]bool{}; len(unread) > 0; unread = unread[1:] {
+		next := unread[0]
+		if seen[next.BackendNodeID] {
+			continue
+		}
+		seen[next.BackendNodeID], next.Depth, next.Pierce = true, depth, true
+		described, err := cdp.DOMDescribeNode.Do(ctx, d.session, next)
+		if err != nil {
+			return err
+		}
+		visit(described.Node)
+	}
+	var roots []string
+	for _, pending := range resolving {
+		if root, err := pending.Wait(ctx); err == nil { // one that has just been removed needs no learning
+			roots = append(roots, root.Object.ObjectID)
+		}
+	}
+	_, err := ask[cdp.None](ctx, d, "learnClosedRoots", nil, roots...)
+	return err
+}
+
+func (d *document) resolve(backendNodeID int) cdp.Pending[cdp.Resolved] {
+	return cdp.DOMResolveNode.Start(d.session, cdp.Node{BackendNodeID: backendNodeID, ExecutionContextID: d.world})
+}
+
+// byID is the request of a method that takes only an element.
+type byID struct {
+	ID int `json:"id"`
+}

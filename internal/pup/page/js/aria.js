@@ -1,0 +1,188 @@
+// Roles, names and states, after WAI-ARIA, HTML-AAM and the accessible name computation.
+
+const words = (/** @type {string} */ list) => new Set(list.split(" "));
+
+const NAMED_BY_CONTENT = words("button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem heading tooltip");
+const CONTROLS = words(
+  "button link checkbox radio switch tab menuitem menuitemcheckbox menuitemradio option treeitem textbox searchbox combobox listbox slider spinbutton",
+);
+const UNRENDERED = words("script style template noscript head datalist title desc");
+
+/** @type {Record<string, string>} */
+const TAG_ROLES = {
+  __proto__: null,
+  article: "article", aside: "complementary", audio: "audio", blockquote: "blockquote", button: "button", canvas: "canvas",
+  dialog: "dialog", fieldset: "group", figure: "figure", form: "form", frame: "iframe", h1: "heading", h2: "heading",
+  h3: "heading", h4: "heading", h5: "heading", h6: "heading", iframe: "iframe", img: "img", li: "listitem", main: "main",
+  menu: "list", meter: "meter", nav: "navigation", ol: "list", optgroup: "group", option: "option", output: "status",
+  progress: "progressbar", search: "search", summary: "button", table: "table", td: "cell", textarea: "textbox",
+  th: "columnheader", tr: "row", ul: "list", video: "video",
+};
+
+/** @type {Record<string, string>} */
+const INPUT_ROLES = {
+  __proto__: null,
+  button: "button", checkbox: "checkbox", file: "button", image: "button", number: "spinbutton", radio: "radio",
+  range: "slider", reset: "button", search: "searchbox", submit: "button",
+};
+
+/** @param {Element} element @returns {string} empty for an element that is only layout */
+function roleOf(element) {
+  const stated = element.getAttribute("role")?.trim().toLowerCase().match(/^[a-z-]+/)?.[0];
+  const native = nativeRole(element);
+  if (stated === "none" || stated === "presentation" || stated === "generic") return CONTROLS.has(native) || native === "iframe" ? native : "";
+  return stated ?? native;
+}
+
+/** @param {Element} element */
+function nativeRole(element) {
+  const tag = element.localName;
+  switch (tag) {
+    case "a":
+    case "area":
+      return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
+    case "input":
+      return INPUT_ROLES[element.type] ?? (element.list ? "combobox" : "textbox");
+    case "select":
+      return element.multiple || element.size > 1 ? "listbox" : "combobox";
+    case "header":
+    case "footer":
+      return element.closest("article, aside, main, nav, section") ? "" : tag === "header" ? "banner" : "contentinfo";
+    case "section":
+      return element.matches("[aria-label], [aria-labelledby]") ? "region" : "";
+    case "svg":
+      return nameOf(element, "img") ? "img" : "";
+  }
+  return isEditingHost(element) ? "textbox" : (TAG_ROLES[tag] ?? "");
+}
+
+/** The outermost element of a rich editor. @param {Element} element */
+function isEditingHost(element) {
+  if (element.editContext) return true;
+  if (element === document.body) return element.isContentEditable;
+  return element.hasAttribute("contenteditable") && element.isContentEditable && !element.parentElement?.isContentEditable;
+}
+
+/** @param {Element} element */
+const isTextField = (element) =>
+  element instanceof HTMLTextAreaElement ||
+  (element instanceof HTMLInputElement && !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
+
+/** @param {Element} element */
+const isEditable = (element) => isTextField(element) || isEditingHost(element);
+
+/** Fields seen as passwords, which stay secret when the page offers to show them. @type {WeakSet<Element>} */
+const secretFields = new WeakSet();
+
+/** @param {Element} element */
+function isSecret(element) {
+  if (!isTextField(element)) return false;
+  const hints = `${element.type} ${element.autocomplete} ${element.name} ${element.id}`;
+  if (/password|passwd/i.test(hints) || getComputedStyle(element).webkitTextSecurity !== "none") secretFields.add(element);
+  return secretFields.has(element);
+}
+
+/** @param {Element} element @param {string} [role] @returns {string} its accessible name */
+function nameOf(element, role = roleOf(element)) {
+  return squeeze(statedName(element) || (NAMED_BY_CONTENT.has(role) && contentOf(element)) || fallbackName(element));
+}
+
+/** @param {Element} element */
+const fallbackName = (element) =>
+  element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("aria-placeholder") || element.getAttribute("data-placeholder") || "";
+
+/** The name that markup gives an element, apart from its content. @param {Element} element @param {boolean} [nested] */
+function statedName(element, nested = false) {
+  const ids = !nested && element.getAttribute("aria-labelledby");
+  const labellers = ids ? ids.split(/\s+/).flatMap((id) => element.getRootNode().getElementById?.(id) ?? []) : [];
+  const byReference = labellers.map((label) => statedName(label, true) || contentOf(label) || label.textContent).join(" ");
+  return squeeze(byReference) || squeeze(element.getAttribute("aria-label") ?? "") || nativeName(element, nested);
+}
+
+/** @param {Element} element @param {boolean} nested */
+function nativeName(element, nested) {
+  const part = (/** @type {string} */ tag) => squeeze(element.querySelector(":scope > " + tag)?.textContent ?? "");
+  switch (element.localName) {
+    case "img":
+    case "area":
+      return element.alt;
+    case "svg":
+      return part("title");
+    case "fieldset":
+      return nested ? "" : part("legend");
+    case "table":
+      return nested ? "" : part("caption");
+    case "option":
+    case "optgroup":
+      return element.label;
+    case "input":
+      if (element.type === "image") return element.alt || "Submit";
+      if (element.type === "submit") return element.value || "Submit";
+      if (element.type === "reset") return element.value || "Reset";
+      if (element.type === "button") return element.value;
+  }
+  return nested ? "" : labelsOf(element).map((label) => contentOf(label, element)).join(" ");
+}
+
+/** The labels of each control, while one request is served: finding them one by one is quadratic. @type {Map<Element, Element[]> | undefined} */
+let labelIndex;
+
+/** @param {Element} element @returns {Element[]} */
+function labelsOf(element) {
+  if (element.getRootNode() !== document) return element instanceof HTMLFormElement ? [] : [...(element.labels ?? [])];
+  labelIndex ??= Map.groupBy(document.querySelectorAll("label"), (label) => label.control);
+  return labelIndex.get(element) ?? [];
+}
+
+/** The text that an element shows, with icons by their names. @param {Element} root @param {Element} [except] */
+function contentOf(root, except) {
+  let text = "";
+  const visit = (/** @type {Node} */ node) => {
+    if (node instanceof Text) text += node.data;
+    if (!(node instanceof Element) || node === except || UNRENDERED.has(node.localName)) return;
+    if (node instanceof HTMLSelectElement || isTextField(node) || node.ariaHidden === "true") return;
+    const { display, visibility } = getComputedStyle(node);
+    if (display === "none" || visibility !== "visible") return;
+    const name = statedName(node, true);
+    const gap = name || node.localName === "br" || !(display === "inline" || display === "contents") ? " " : "";
+    text += gap + name;
+    if (!name) childrenOf(node).forEach(visit);
+    text += gap;
+  };
+  if (!isTextField(root)) childrenOf(root).forEach(visit);
+  const generated = (/** @type {string} */ part) => getComputedStyle(root, part).content.match(/^"(.*)"$/)?.[1] ?? "";
+  return squeeze(text) || squeeze(generated("::before") + generated("::after"));
+}
+
+/** @param {Element} element */
+const isDisabled = (element) => element.matches(":disabled") || element.closest('[aria-disabled="true"]') !== null;
+
+/** @param {Element} element @returns {boolean | "mixed" | null} null when it cannot be checked */
+function checkedState(element) {
+  if (element instanceof HTMLInputElement && /^(checkbox|radio)$/.test(element.type)) return element.indeterminate ? "mixed" : element.checked;
+  const stated = element.ariaChecked ?? element.ariaPressed;
+  return stated === null ? null : stated === "mixed" ? stated : stated === "true";
+}
+
+/** What an editor holds, without its placeholder and other furniture. @param {Element} element @returns {string} */
+function textIn(element) {
+  if (isTextField(element)) return element.value;
+  if (element.editContext) return element.editContext.text;
+  const read = (/** @type {Node} */ node) => {
+    if (node instanceof Text) return node.data;
+    if (!(node instanceof HTMLElement) || node.contentEditable === "false") return "";
+    const inner = childrenOf(node).map(read).join("");
+    return node.localName === "br" || !getComputedStyle(node).display.startsWith("inline") ? inner.replace(/\n?$/, "\n") : inner;
+  };
+  return read(element).replace(/[\u200b\ufeff]/g, "").replaceAll("\u00a0", " ").replace(/\n+$/, "");
+}
+
+/** An element that a script has made clickable, without saying so by a role. @param {Element} element @param {boolean} newPointer */
+const looksClickable = (element, newPointer) =>
+  (newPointer && !(element instanceof HTMLLabelElement && element.control)) ||
+  element.hasAttribute("onclick") ||
+  element.getAttribute("draggable") === "true" ||
+  (element.hasAttribute("tabindex") && element.tabIndex >= 0);
+
+/** The label that stands in for a control that the page has hidden to draw its own. @param {Element} element */
+const standIn = (element) => (element instanceof HTMLInputElement && !isTextField(element) ? labelsOf(element).find(isVisible) : undefined);

@@ -1,0 +1,186 @@
+// Fields, editors, lists and boxes.
+
+/** Inputs that take their value from a picker, not from typing. @param {Element} element */
+const isPicked = (element) => element instanceof HTMLInputElement && /^(date|time|datetime-local|month|week|color|range)$/.test(element.type);
+
+/** Code editors take keys in a field that is out of sight, and whose value is not their text. @param {Element} field */
+function isKeySink(field) {
+  if (!(field instanceof HTMLTextAreaElement)) return Boolean(field.editContext);
+  const box = field.getBoundingClientRect();
+  return box.width < 20 || box.height < 4 || getComputedStyle(field).opacity === "0" || field.parentElement?.clientHeight === 0;
+}
+
+/** @param {Element} element @returns {Element} the field that text for element goes into */
+function fieldFor(element) {
+  const field = controlIn(element, isEditable) ?? closest(element, isEditingHost);
+  if (!field) throw new Refusal("wrong_element", `${describe(element)} takes no text`);
+  if (!isKeySink(field)) requireVisible(field);
+  requireEnabled(field);
+  if (field.readOnly) throw new Refusal("element_disabled", `${describe(field)} is read-only`, true);
+  return field;
+}
+
+/** One box of a code that is spread over several moves the focus on when it is full. @param {Element} from @param {Element} to */
+const passesFocusOn = (from, to) =>
+  from instanceof HTMLInputElement && to instanceof HTMLInputElement && from.value !== "" &&
+  (from.value.length === from.maxLength || (from.value.length === 1 && from.type === to.type && from.offsetWidth === to.offsetWidth && from.offsetWidth < 100));
+
+/** A framework may put a new field in the place of the old at each keystroke. @param {Element} from @param {Element} to */
+const replaces = (from, to) => !from.isConnected && isEditable(to) && from.id === to.id && from.getAttribute("name") === to.getAttribute("name");
+
+/** The field that the keys are going to. @type {Element | undefined} */
+let typingIn;
+
+/** @param {Element} element @param {boolean} everyKey false judges only the first, since a key such as Tab moves the focus */
+function expectKeys(element, everyKey) {
+  typingIn = element;
+  const signal = arm(KEY_EVENTS, (event) => {
+    const active = focused() ?? document.documentElement;
+    if (contains(typingIn, active) || event.type === "input" || (guard.verdict.arrived && !everyKey)) return null;
+    if (!passesFocusOn(typingIn, active) && !replaces(typingIn, active)) return active;
+    typingIn = active;
+    return null;
+  });
+  keepNativeMenusShut(signal);
+}
+
+/** @param {Element} element */
+function takeFocus(element) {
+  if (!contains(element, focused()) || !document.hasFocus()) element.focus();
+  if (!contains(element, focused())) throw new Refusal("focus_lost", `${describe(element)} does not take the focus`, true);
+}
+
+/**
+ * Focuses a field and guards the keys that follow.
+ * @param {{id: number, replace: boolean}} request replace selects what it holds; otherwise the caret goes to its end
+ * @returns {Promise<{kind: "plain" | "picked" | "rich" | "sink", secret: boolean, empty: boolean, multiline: boolean, selected: boolean}>}
+ */
+async function beginTyping({ id, replace }) {
+  const field = fieldFor(elementOf(id));
+  const kind = isPicked(field) ? "picked" : isKeySink(field) ? "sink" : isTextField(field) ? "plain" : "rich";
+  takeFocus(field);
+  // Editors, and fields with a mask, place their own caret just after they get the focus.
+  await nextTask();
+  takeFocus(field);
+  let selected = kind === "plain";
+  if (selected && replace) field.select();
+  else if (selected && field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
+  else selected = false;
+  expectKeys(field, true);
+  return { kind, secret: isSecret(field), empty: kind !== "sink" && textIn(field) === "", multiline: !(field instanceof HTMLInputElement), selected };
+}
+
+/** Gives an editor the time to notice its new selection. */
+const selectionSettled = async () => void (await nextFrame(), await nextTask());
+
+/** @param {string} text its letters and digits, which survive a field's own formatting */
+const essence = (text) => text.normalize().toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "");
+
+/**
+ * Reads back the field that was typed in. Editors draw late, so it looks more than once.
+ * @param {{text: string, replace: boolean}} request
+ * @returns {Promise<{value: string | null, holds: boolean}>} a null value cannot be read
+ */
+async function readBack({ text, replace }) {
+  for (let look = 0; ; look++) {
+    const field = focused() && replaces(typingIn, focused()) ? focused() : typingIn;
+    if (isKeySink(field) && field.isConnected) return { value: null, holds: true };
+    const value = textIn(field);
+    const [got, wanted] = [essence(value), essence(text)];
+    // A mask may add a country code or decimals, and a long document is only partly drawn.
+    const formatted = isTextField(field) ? wanted && got.includes(wanted) && /^\d{0,3}$/.test(got.replace(wanted, "")) : got.length > 500 && wanted.includes(got);
+    const holds = !replace || value === text || (got === wanted && (wanted !== "" || text === "") && !isSecret(field)) || Boolean(formatted && !isSecret(field));
+    if (holds || look === 6) return { value, holds };
+    await nextFrame();
+  }
+}
+
+/** @param {Element} element */
+function announceChange(element) {
+  element.dispatchEvent(new Event("input", { bubbles: true, composed: true }));
+  element.dispatchEvent(new Event("change", { bubbles: true }));
+}
+
+/** Sets a picker's value. Frameworks hear of it, since their hooks on the value are not in this world. @param {{text: string}} request */
+function pick({ text }) {
+  const trial = typingIn.cloneNode();
+  trial.value = text;
+  if (trial.value !== text.toLowerCase() && trial.value !== text) {
+    throw new Refusal("value_rejected", `${describe(typingIn)} is a ${typingIn.type} field, which cannot hold ${JSON.stringify(text)}`);
+  }
+  typingIn.value = text;
+  guard.verdict.arrived = true;
+  announceChange(typingIn);
+}
+
+/** Focuses an element for a key press, and guards the press. @param {{id: number}} request */
+function beginPress({ id }) {
+  const element = elementOf(id);
+  requireVisible(element);
+  requireEnabled(element);
+  const focusable = (/** @type {Element} */ e) => e.tabIndex >= 0 || e.hasAttribute("tabindex") || isEditingHost(e);
+  const target = controlIn(element, focusable) ?? closest(element, focusable) ?? element;
+  takeFocus(target);
+  expectKeys(target, false);
+}
+
+/** @param {{id: number}} request */
+function requireFocus({ id }) {
+  if (focused() !== elementOf(id)) throw new Refusal("focus_lost", `${describe(elementOf(id))} does not take the focus`, true);
+}
+
+/** @param {{id: number}} request @returns {{id: number, checked: boolean | "mixed", radio: boolean}} */
+function checkbox({ id }) {
+  const element = elementOf(id);
+  const box = controlIn(element, SUITS.check) ?? closest(element, SUITS.check);
+  if (!box) throw new Refusal("wrong_element", `${describe(element)} is not a checkbox, radio button or switch`);
+  return { id: numberOf(box), checked: checkedState(box), radio: /radio$/.test(roleOf(box)) };
+}
+
+/**
+ * Chooses options of a native list.
+ * @param {{id: number, values: string[]}} request
+ * @returns {{native: boolean, open: boolean, editable: boolean, selected: string[]}} a list that is not native is left alone
+ */
+function choose({ id, values }) {
+  const element = elementOf(id);
+  const list = controlIn(element, (e) => e instanceof HTMLSelectElement && (e === element || isVisible(e)));
+  if (!list) {
+    const open = element.ariaExpanded === "true" || (roleOf(element) === "listbox" && descendants(element).some((e) => SUITS.option(e) && isVisible(e)));
+    return { native: false, open, editable: isEditable(element) && !element.readOnly, selected: [] };
+  }
+  requireEnabled(list);
+  if (values.length > 1 && !list.multiple) throw new Refusal("invalid_arguments", `${describe(list)} takes one option`);
+  const options = [...list.options];
+  const chosen = values.map((value) => {
+    const tests = [(o) => squeeze(o.label) === squeeze(value), (o) => o.value === value, (o) => plainName(squeeze(o.label)) === plainName(value)];
+    const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
+    const offered = clip(options.map((option) => JSON.stringify(squeeze(option.label))).join(", "), 600);
+    if (!matches.length) throw new Refusal("option_not_found", `${describe(list)} has no option ${JSON.stringify(value)}; it has ${offered}`, true);
+    if (new Set(matches.map((option) => option.value)).size > 1) {
+      throw new Refusal("ambiguous_element", `${matches.length} options are called ${JSON.stringify(value)}; their values are ${matches.map((o) => JSON.stringify(o.value)).join(", ")}`);
+    }
+    if (matches[0].matches(":disabled")) throw new Refusal("element_disabled", `the option ${JSON.stringify(value)} is disabled`, true);
+    return matches[0];
+  });
+  watchInput();
+  list.focus();
+  if (list.multiple) for (const option of options) option.selected = chosen.includes(option);
+  else chosen[0].selected = true;
+  announceChange(list);
+  guard.verdict.arrived = true;
+  const selected = [...list.selectedOptions];
+  if (list.isConnected && list.selectedIndex > 0 && !chosen.every((option) => selected.some((s) => s.value === option.value))) {
+    throw new Refusal("value_rejected", `the page set ${describe(list)} back to ${JSON.stringify(valueShown(list))}`);
+  }
+  return { native: true, open: false, editable: false, selected: chosen.map((option) => squeeze(option.label)) };
+}
+
+/** @param {{id: number, count: number}} request @returns {number} the file input that the element stands for, or 0 */
+function fileInput({ id, count }) {
+  const input = controlIn(elementOf(id), isFileInput);
+  if (!input) return 0;
+  requireEnabled(input);
+  if (count > 1 && !input.multiple) throw new Refusal("invalid_arguments", `${describe(input)} takes one file`);
+  return numberOf(input);
+}

@@ -1,0 +1,112 @@
+// Finding the element that a caller means.
+
+/** @typedef {"" | "edit" | "check" | "select" | "upload" | "option"} Purpose */
+
+/** @param {Element} element */
+const isFileInput = (element) => element instanceof HTMLInputElement && element.type === "file";
+
+/** Which elements suit each kind of action best. @type {Record<Purpose, (e: Element) => boolean>} */
+const SUITS = {
+  "": (element) => CONTROLS.has(roleOf(element)),
+  edit: isEditable,
+  check: (element) => checkedState(element) !== null,
+  select: (element) => /^(combobox|listbox)$/.test(roleOf(element)),
+  upload: isFileInput,
+  option: (element) => /^(option|menuitem|menuitemradio|menuitemcheckbox|treeitem)$/.test(roleOf(element)),
+};
+
+/** @param {Element} element */
+const isShown = (element) => isVisible(element) || standIn(element) !== undefined;
+
+/** A name without its case, or the colon or star that ends a field's label. @param {string} name */
+const plainName = (name) => name.toLowerCase().replace(/[\s:*]+$/, "");
+
+/** @param {string} selector @returns {Element[]} */
+function select(selector) {
+  try {
+    const roots = [document, ...descendants(document).flatMap((element) => shadowOf(element) ?? [])];
+    return roots.flatMap((root) => [...root.querySelectorAll(selector)]);
+  } catch {
+    throw new Refusal("invalid_arguments", `${JSON.stringify(selector)} is not a CSS selector`);
+  }
+}
+
+/** Lists that a page draws itself do not always give their options a role. @param {Element} element */
+const couldBeOption = (element) =>
+  SUITS.option(element) ||
+  (!CONTROLS.has(roleOf(element)) && !element.closest("a[href], button, [role=combobox]") &&
+    (element.closest("[role=listbox], [role=menu], [role=option]") !== null || getComputedStyle(element).cursor === "pointer"));
+
+/**
+ * Ranks how well an element answers to a label: 1 is best, and 0 is not at all.
+ * @param {Element} element @param {string} label @param {Purpose} purpose
+ */
+function rankByLabel(element, label, purpose) {
+  if (purpose === "option" && !couldBeOption(element)) return 0;
+  const role = roleOf(element);
+  const name = role || element.hasAttribute("aria-label") || element.hasAttribute("title") ? nameOf(element, role) : "";
+  const plain = plainName(label);
+  const named = name && (name === label || (plain && plainName(name) === plain));
+  if (named || (isEditable(element) && plain && plainName(fallbackName(element)) === plain)) {
+    return (name === label ? 1 : 2) + (SUITS[purpose](element) ? 0 : CONTROLS.has(role) ? 2 : 4);
+  }
+  // The raw text costs little, and rules out most of a page.
+  const [text, lower] = [element.textContent, label.toLowerCase()];
+  const couldBe = text.length < label.length + 2000 && !UNRENDERED.has(element.localName) && text.toLowerCase().includes(lower.split(" ")[0]);
+  return couldBe && contentOf(element).toLowerCase() === lower ? 6 : 0;
+}
+
+/**
+ * @typedef {object} Matches
+ * @property {number} rank how good they are, to compare frames: lower is better, and 0 is none
+ * @property {boolean} shown whether they are visible; hidden ones count only when no other does
+ * @property {number} count
+ * @property {{id: number, description: string}[]} first
+ */
+
+/** @param {{selector?: string, label?: string, purpose: Purpose}} request @returns {Matches} */
+function locate({ selector, label, purpose }) {
+  const HIDDEN = 10;
+  const wanted = squeeze(label ?? "");
+  const root = liveRoot();
+  const ranked = (selector ? select(selector).map((element) => ({ element, rank: 1 })) : descendants(document).map((element) => ({ element, rank: rankByLabel(element, wanted, purpose) })))
+    .filter(({ rank }) => rank)
+    .map(({ element, rank }) => {
+      const shutOut = !selector && (!contains(root, element) || element.closest('[inert], [aria-hidden="true"]'));
+      return { element, rank: rank + (!isShown(element) ? 2 * HIDDEN : shutOut ? HIDDEN : 0) };
+    });
+  const rank = ranked.reduce((best, match) => Math.min(best, match.rank), Infinity);
+  let best = ranked.filter((match) => match.rank === rank).map((match) => match.element);
+  if (!selector) {
+    // Of elements that wrap the same words, the innermost is meant.
+    const wrappers = new Set();
+    for (const element of best) closest(parentOf(element), (outer) => wrappers.has(outer) || !wrappers.add(outer));
+    best = best.filter((element) => !wrappers.has(element));
+  }
+  const first = best.slice(0, 5).map((element) => ({ id: numberOf(element), description: best.length > 1 ? describe(element) : "" }));
+  return { rank: best.length ? rank : 0, shown: rank < 2 * HIDDEN, count: best.length, first };
+}
+
+/**
+ * The control that an element stands for: itself, the one that it labels, or the only one inside it.
+ * @param {Element} element @param {(e: Element) => boolean} suits @returns {Element | undefined}
+ */
+function controlIn(element, suits) {
+  if (suits(element)) return element;
+  const labelled = element.closest("label")?.control;
+  if (labelled && suits(labelled)) return labelled;
+  const inside = descendants(element).filter(suits);
+  const candidates = inside.length > 1 ? inside.filter((e) => isShown(e) && !e.readOnly && e.tabIndex !== -1 || isEditingHost(e)) : inside;
+  return candidates.length === 1 ? candidates[0] : undefined;
+}
+
+/** @param {Element} element */
+function requireEnabled(element) {
+  const control = closest(element, (e) => CONTROLS.has(roleOf(e))) ?? element.closest("label")?.control ?? element;
+  if (isDisabled(control)) throw new Refusal("element_disabled", `${describe(control)} is disabled`, true);
+}
+
+/** @param {Element} element */
+function requireVisible(element) {
+  if (!isVisible(element)) throw new Refusal("element_hidden", `${describe(element)} is not visible`, true);
+}

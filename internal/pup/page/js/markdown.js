@@ -1,0 +1,119 @@
+// The page as Markdown, for reading.
+
+// Marks that no page can write, since they are removed from its text.
+const FRAME_MARK = "\u0001";
+const KEPT_SPACE = "\u0002";
+const KEPT_LINE = "\u0003";
+
+/** @param {string} text */
+const unmarked = (text) => text.replace(/[\u0001-\u0003]/g, "");
+
+/** @param {string} text */
+const paragraph = (text) => `\n\n${text}\n\n`;
+
+/** @param {string} text */
+const tidy = (text) => text.replace(/ +/g, " ").replace(/ ?\n ?/g, "\n").replace(/\n{3,}/g, "\n\n").trim();
+
+/** Puts marks round text, leaving its outer spaces outside them. @param {string} text @param {string} before @param {string} after */
+const surround = (text, before, after) =>
+  text.trim() ? (/^\s/.test(text) ? " " : "") + before + squeeze(text) + after + (/\s$/.test(text) ? " " : "") : text;
+
+/** @param {string} url */
+const linkTarget = (url) => url.replaceAll("(", "%28").replaceAll(")", "%29");
+
+/** @param {Node} node @param {CSSStyleDeclaration} around its parent's style @returns {string} */
+function toMarkdown(node, around) {
+  if (node instanceof Text) {
+    if (around.visibility !== "visible") return "";
+    const text = unmarked(node.data);
+    return around.whiteSpaceCollapse === "collapse" ? text.replace(/\s+/g, " ") : text;
+  }
+  if (!(node instanceof Element) || UNRENDERED.has(node.localName)) return "";
+  const style = getComputedStyle(node);
+  if (style.display === "none" || style.contentVisibility === "hidden") return "";
+  if (isFrame(node)) return paragraph(FRAME_MARK + numberOf(node) + FRAME_MARK);
+  if (isSecret(node)) return "";
+  if (isTextField(node) || node instanceof HTMLSelectElement) return ` ${unmarked(valueShown(node))} `;
+  if (node instanceof HTMLTableElement && node.rows.length > 1 && !node.querySelector("table, iframe")) return paragraph(tableToMarkdown(node));
+
+  const inner = () => childrenOf(node).map((child) => toMarkdown(child, style)).join("");
+  switch (node.localName) {
+    case "h1": case "h2": case "h3": case "h4": case "h5": case "h6":
+      return paragraph(surround(inner(), "#".repeat(Number(node.localName[1])) + " ", ""));
+    case "p":
+      return paragraph(inner());
+    case "br":
+      return "\n";
+    case "hr":
+      return paragraph("---");
+    case "b": case "strong":
+      return surround(inner(), "**", "**");
+    case "i": case "em":
+      return surround(inner(), "*", "*");
+    case "s": case "del":
+      return surround(inner(), "~~", "~~");
+    case "code":
+      return surround(inner(), "`", "`");
+    case "pre": {
+      const code = unmarked(node.innerText).trimEnd();
+      const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
+      return paragraph([fence, code.replaceAll(" ", KEPT_SPACE).replaceAll("\n", KEPT_LINE), fence].join(KEPT_LINE));
+    }
+    case "blockquote":
+      return paragraph(tidy(inner()).replace(/^|(?<=[\n\u0003])/g, "> "));
+    case "ul": case "ol":
+      return paragraph(inner().replace(/\n\s*\n/g, "\n"));
+    case "li": {
+      const list = node.parentElement;
+      const marker = list instanceof HTMLOListElement ? `${list.start + [...list.children].indexOf(node)}. ` : "- ";
+      const text = tidy(inner()).replace(/\n+|\u0003/g, (end) => end[0] + KEPT_SPACE.repeat(marker.length));
+      return text && `\n${marker}${text}\n`;
+    }
+    case "img":
+      return node.alt ? `![${squeeze(unmarked(node.alt))}](${node.src.startsWith("data:") ? "" : linkTarget(node.src)})` : "";
+    case "input":
+      return checkedState(node) === null ? ` ${unmarked(nativeName(node, true))} ` : node.checked ? " [x] " : " [ ] ";
+    case "a":
+      if (/^(https?|mailto|file):/.test(node.href)) return surround(inner(), "[", `](${linkTarget(node.href)})`);
+  }
+  if (style.display === "inline" || style.display === "contents") return inner();
+  return style.display.startsWith("inline") ? ` ${inner()} ` : `\n${inner()}\n`;
+}
+
+/** @param {HTMLTableElement} table */
+function tableToMarkdown(table) {
+  const style = getComputedStyle(table);
+  const cellsOf = (/** @type {HTMLTableRowElement} */ row) =>
+    [...row.cells].filter((cell) => cell.checkVisibility()).flatMap((cell) => [
+      squeeze(toMarkdown(cell, style)).replaceAll(KEPT_LINE, " ").replaceAll("|", "\\|"),
+      ...Array(cell.colSpan - 1).fill(""),
+    ]);
+  const rows = [...table.rows].map(cellsOf).filter((cells) => cells.length);
+  const width = rows.reduce((widest, cells) => Math.max(widest, cells.length), 0);
+  rows.splice(1, 0, Array(width).fill("---"));
+  const lines = rows.map((cells) => `| ${Array.from({ length: width }, (_, i) => cells[i] ?? "").join(" | ")} |`);
+  return (table.caption ? paragraph(toMarkdown(table.caption, style)) : "") + lines.join("\n");
+}
+
+/** @param {{id?: number}} request @returns {Line[]} a line with an id stands for that frame's content */
+function markdown({ id }) {
+  const root = id ? elementOf(id) : document.documentElement;
+  const text = tidy(toMarkdown(root, getComputedStyle(root))).replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_LINE, "\n");
+  return text.split(FRAME_MARK).flatMap((part, i) =>
+    i % 2 ? { depth: 0, head: "", tail: "", id: Number(part) } : part.split("\n").map((head) => ({ depth: 0, head, tail: "", id: 0 })),
+  );
+}
+
+/** All the text that shows under node, for searching. @param {Node} node @returns {string} */
+function plainText(node, visible = true) {
+  if (node instanceof Text) return visible ? node.data : "";
+  if (!(node instanceof Element) || UNRENDERED.has(node.localName) || isSecret(node)) return "";
+  const { display, visibility } = getComputedStyle(node);
+  if (display === "none") return "";
+  const own = isTextField(node) ? node.value : node instanceof HTMLInputElement ? nativeName(node, true) : undefined;
+  const text = own ?? childrenOf(node).map((child) => plainText(child, visibility === "visible")).join("");
+  return (display === "inline" && node.localName !== "br") || display === "contents" ? text : ` ${text} `;
+}
+
+/** @param {{text: string}} request */
+const showsText = ({ text }) => squeeze(plainText(document.documentElement)).toLowerCase().includes(squeeze(text).toLowerCase());

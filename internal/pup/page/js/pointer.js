@@ -1,0 +1,160 @@
+// Finding a point where the mouse reaches an element.
+
+/** Places to try in a box, as fractions of it, the middle first. */
+const SAMPLES = [[0.5, 0.5], [0.25, 0.5], [0.75, 0.5], [0.5, 0.2], [0.5, 0.8], [0.06, 0.1], [0.94, 0.1], [0.06, 0.9], [0.94, 0.9]];
+
+/** Ways to scroll to an element, since a sticky bar may cover it in any one of them. @type {ScrollLogicalPosition[]} */
+const ALIGNMENTS = ["center", "end", "start"];
+
+/** @typedef {{x: number, y: number}} Point */
+
+/** Whether a press on hit counts as one on target. @param {Element} target @param {Element | null} hit */
+function reaches(target, hit) {
+  if (!hit) return false;
+  if (contains(target, hit)) return true;
+  const pressed = closest(hit, (e) => e instanceof HTMLLabelElement || CONTROLS.has(roleOf(e)));
+  if (pressed instanceof HTMLLabelElement && pressed.control === target) return true;
+  // The parts of a control often let the pointer through to the control.
+  return getComputedStyle(target).pointerEvents === "none" && pressed !== null && contains(pressed, target);
+}
+
+/** Whether hit is in a control of its own inside target, like the Delete button of a row. @param {Element} target @param {Element} hit */
+function inNestedControl(target, hit) {
+  const control = closest(hit, (e) => e === target || CONTROLS.has(roleOf(e)));
+  return control !== null && control !== target && contains(target, control) && control !== target.control;
+}
+
+/** @param {Element} target @param {Element} drawn what is drawn for it @returns {{point?: Point, cover?: Element}} */
+function findPoint(target, drawn) {
+  const found = {};
+  for (const box of rectsOf(drawn).slice(0, 10)) {
+    const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
+    const [width, height] = [Math.min(box.right, innerWidth) - left, Math.min(box.bottom, innerHeight) - top];
+    for (const [across, down] of width > 0 && height > 0 ? SAMPLES : []) {
+      const point = { x: left + width * across, y: top + height * down };
+      const hit = elementAt(point.x, point.y);
+      if (!reaches(target, hit)) found.cover ??= hit;
+      else if (inNestedControl(target, hit)) found.point ??= point;
+      else return { point };
+    }
+  }
+  return found;
+}
+
+/** @param {Element} element */
+async function requireStill(element) {
+  const moves = (/** @type {Animation} */ animation) => animation.playState === "running" && animation.effect?.target && contains(animation.effect.target, element);
+  const ends = (/** @type {Animation} */ animation) => animation.effect.getComputedTiming().endTime < 3000;
+  if (!document.getAnimations().some((animation) => moves(animation) && ends(animation))) return;
+  const place = () => JSON.stringify(element.getBoundingClientRect());
+  const before = place();
+  await nextFrame();
+  await nextFrame();
+  if (place() !== before) throw new Refusal("element_moving", `${describe(element)} keeps moving`, true);
+}
+
+/**
+ * Brings an element into view and finds where to point at it.
+ * @param {{id: number, press: boolean, attempt: number, stay: boolean}} request stay forbids scrolling
+ * @returns {Promise<Point>}
+ */
+async function aim({ id, press, attempt, stay }) {
+  const target = elementOf(id);
+  if (target instanceof HTMLOptionElement && roleOf(target.closest("select") ?? target) === "combobox") {
+    throw new Refusal("wrong_element", `${describe(target)} is in a list that only the browser can open; use select`);
+  }
+  const surfaces = [target, standIn(target)].filter((element) => element && isVisible(element));
+  if (!surfaces.length) requireVisible(target);
+  if (press) requireEnabled(target);
+  await requireStill(surfaces[0]);
+  // In a frame, being in view here says nothing of the page around it, so a second attempt always scrolls.
+  const scrolls = stay ? [null] : attempt && window !== top ? [ALIGNMENTS[(attempt - 1) % ALIGNMENTS.length]] : [null, ...ALIGNMENTS];
+  let cover;
+  for (const block of scrolls) {
+    for (const drawn of surfaces) {
+      if (block) drawn.scrollIntoView({ block, inline: "center", behavior: "instant" });
+      const found = findPoint(target, drawn);
+      if (found.point) return found.point;
+      cover ??= found.cover;
+    }
+  }
+  if (cover) throw covered(target, cover);
+  throw new Refusal("element_hidden", `${describe(target)} cannot be scrolled into view`, true);
+}
+
+/** @param {Element} target @param {Element} hit */
+function covered(target, hit) {
+  const overlay = closest(hit, (e) => !parentOf(e) || contains(parentOf(e), target)) ?? hit;
+  return new Refusal("element_covered", `${describe(target)} is covered by ${describe(overlay)}`, true);
+}
+
+/** Guards the next press, or the next move, of the mouse. @param {{id: number, press: boolean}} request */
+function expectPointer({ id, press }) {
+  const target = elementOf(id);
+  // Only the first event is judged: a press may well open a menu under the pointer.
+  const signal = arm(press ? PRESS_EVENTS : MOVE_EVENTS, (event) => {
+    if (guard.verdict.arrived) return null;
+    const hit = elementAt(event.clientX, event.clientY);
+    return reaches(target, hit) ? null : (hit ?? document.documentElement);
+  });
+  keepNativeMenusShut(signal);
+}
+
+/** aim and expectPointer in one round trip. @param {Parameters<typeof aim>[0]} request */
+async function aimAndExpect(request) {
+  const point = await aim(request);
+  expectPointer(request);
+  return point;
+}
+
+/**
+ * Turns a point of a frame into a point of this document.
+ * @param {{id: number, point: Point, reachable: boolean}} request reachable demands that the mouse gets there
+ * @returns {Point}
+ */
+function outOfFrame({ id, point, reachable }) {
+  const frame = elementOf(id);
+  const box = frame.getBoundingClientRect();
+  const style = getComputedStyle(frame);
+  const x = box.left + ((frame.clientLeft + parseFloat(style.paddingLeft) + point.x) * box.width) / (frame.offsetWidth || 1);
+  const y = box.top + ((frame.clientTop + parseFloat(style.paddingTop) + point.y) * box.height) / (frame.offsetHeight || 1);
+  const hit = reachable ? elementAt(x, y) : frame;
+  if (!hit) throw new Refusal("element_hidden", `${describe(frame)} cannot be scrolled into view`, true);
+  if (hit !== frame) throw covered(frame, hit);
+  return { x, y };
+}
+
+/** Scrolls to an element, and gives two opposite corners of it. @param {{id: number}} request @returns {Promise<Point[]>} */
+async function reveal({ id }) {
+  const element = elementOf(id);
+  requireVisible(element);
+  element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
+  if (window !== top) await nextFrame(), await nextFrame(); // the frames around this one scroll later
+  const boxes = rectsOf(element);
+  const edge = (/** @type {typeof Math.min} */ pick, /** @type {string} */ side) => pick(...boxes.map((box) => box[side]));
+  return [{ x: edge(Math.min, "left"), y: edge(Math.min, "top") }, { x: edge(Math.max, "right"), y: edge(Math.max, "bottom") }];
+}
+
+/** @returns {Point} */
+const viewportMiddle = () => ({ x: innerWidth / 2, y: innerHeight / 2 });
+
+/**
+ * Waits for scrolling to end, and tells how far the nearest scroller has come.
+ * @param {{id?: number}} request without an element, the scroller in the middle of the viewport
+ */
+async function scrollPosition({ id }) {
+  const scrolls = (/** @type {Element} */ e) => e !== document.body && /auto|scroll/.test(getComputedStyle(e).overflow) && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth);
+  const page = document.scrollingElement ?? document.documentElement;
+  const start = id ? known[id - 1].deref() : page.scrollHeight > page.clientHeight ? page : elementAt(innerWidth / 2, innerHeight / 2);
+  const scroller = closest(start?.isConnected ? start : null, scrolls) ?? page;
+  const read = () => ({
+    x: Math.round(scroller.scrollLeft), maxX: scroller.scrollWidth - scroller.clientWidth,
+    y: Math.round(scroller.scrollTop), maxY: scroller.scrollHeight - scroller.clientHeight,
+  });
+  for (let still = 0, last = ""; still < 3; ) {
+    await nextFrame();
+    const now = JSON.stringify(read());
+    [still, last] = [now === last ? still + 1 : 0, now];
+  }
+  return read();
+}

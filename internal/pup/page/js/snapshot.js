@@ -1,0 +1,201 @@
+// The page as an outline of what it says and what can be acted on.
+
+/**
+ * @typedef {object} Item
+ * @property {string} role "text" for plain text
+ * @property {string} name
+ * @property {string} state such as ' [checked]'
+ * @property {number} id the element's number if it is to have a ref, else 0
+ * @property {Item[]} children
+ */
+
+/** @typedef {{depth: number, head: string, tail: string, id: number}} Line */
+
+const PLACES = words(
+  "alertdialog application audio banner canvas complementary contentinfo dialog form grid heading iframe img main menu navigation region search table tabpanel tree treegrid video",
+);
+const CELLS = words("cell gridcell columnheader rowheader");
+const LAYOUT = words("rowgroup paragraph separator strong emphasis code time text");
+const LONGEST_NAME = 200;
+const LONGEST_TEXT = 1500;
+const MOST_OPTIONS = 25;
+
+/** @param {string} text @returns {Item} */
+const textItem = (text) => ({ role: "text", name: text, state: "", id: 0, children: [] });
+
+/** Gathers items, joining runs of inline text. */
+class Gatherer {
+  /** @type {Item[]} */ items = [];
+  run = "";
+
+  endRun() {
+    const text = this.run && squeeze(this.run);
+    if (text) this.items.push(textItem(text));
+    this.run = "";
+  }
+
+  /** @param {Item[]} items */
+  add(items) {
+    this.endRun();
+    for (const item of items) this.items.push(item);
+  }
+
+  /** The items, less any text that only repeats the name of its neighbour or of its parent. @param {string} parentName */
+  finish(parentName) {
+    this.endRun();
+    const names = (/** @type {Item | undefined} */ other, /** @type {string} */ text) => other?.id && other.name === text;
+    return this.items.filter(
+      ({ role, name }, i, all) => role !== "text" || !(name === parentName || names(all[i - 1], name) || names(all[i + 1], name)),
+    );
+  }
+}
+
+/**
+ * @param {Node} node
+ * @param {Gatherer} into
+ * @param {{visible: boolean, pointer: boolean}} around what node inherits
+ */
+function gather(node, into, around) {
+  if (node instanceof Text && around.visible) into.run += node.data;
+  if (!(node instanceof Element) || UNRENDERED.has(node.localName)) return;
+  const style = getComputedStyle(node);
+  const { display } = style;
+  const visible = display !== "none" && style.visibility === "visible";
+  const shown = visible || standIn(node);
+  if ((display === "none" && !shown) || node.ariaHidden === "true" || node.hasAttribute("inert")) return;
+
+  const inside = { visible, pointer: style.cursor === "pointer" };
+  const block = node.localName === "br" || !(display.startsWith("inline") || display === "contents");
+  let role = shown ? roleOf(node) : "";
+  if (LAYOUT.has(role)) role = "";
+  const clickable = visible && node !== document.body && looksClickable(node, inside.pointer && !around.pointer);
+  const scrolls = block && /auto|scroll/.test(style.overflowY) && node !== document.body && node.scrollHeight > node.clientHeight + 1;
+  role ||= clickable ? "clickable" : scrolls ? "scrollable" : "";
+  const children = isTextField(node) || isFrame(node) || node instanceof HTMLMediaElement || style.contentVisibility === "hidden" ? [] : childrenOf(node);
+  if (!role) {
+    if (block) into.endRun();
+    for (const child of children) gather(child, into, inside);
+    if (block) into.endRun();
+    return;
+  }
+  const inner = new Gatherer();
+  if (node instanceof HTMLSelectElement) inner.add(optionsOf(node));
+  else for (const child of children) gather(child, inner, inside);
+  into.add(itemsFor(node, role, inner, clickable || scrolls));
+}
+
+/** @param {HTMLSelectElement} select @returns {Item[]} */
+function optionsOf(select) {
+  const labels = [...select.options].filter((option) => !option.hidden).map((option) => squeeze(option.label));
+  const more = labels.length > MOST_OPTIONS ? ` [more=${labels.length - MOST_OPTIONS}]` : "";
+  return [{ ...textItem(labels.slice(0, MOST_OPTIONS).join(" | ")), role: "options", state: more }];
+}
+
+/** @param {Item} item @returns {Item[]} what can be acted on in item */
+const actionable = (item) => (item.id ? [item] : item.children.flatMap(actionable));
+
+/**
+ * @param {Element} element @param {string} role @param {Gatherer} inner its content @param {boolean} takesInput
+ * @returns {Item[]} the element's item, or its content where that says as much
+ */
+function itemsFor(element, role, inner, takesInput) {
+  const name = nameOf(element, role);
+  const item = { role, name, state: stateOf(element, role), id: 0, children: inner.finish(name) };
+  const { children } = item;
+  if (role === "img" && !name && !takesInput) return [];
+  if (takesInput || CONTROLS.has(role) || PLACES.has(role)) item.id = numberOf(element);
+
+  if (isEditable(element) || (NAMED_BY_CONTENT.has(role) && name.length <= LONGEST_NAME && !statedName(element))) {
+    item.children = children.flatMap(actionable).filter((child) => !/^(img|heading)$/.test(child.role));
+  } else if (role === "row" && children.every(isPlainCell)) {
+    const texts = children.map((cell) => (cell.name ? [cell.name] : []).concat(cell.children.flatMap((c) => (c.role === "text" ? c.name : []))).join(" "));
+    while (texts.at(-1) === "") texts.pop();
+    item.name = texts.join(" | ");
+    item.children = children.flatMap((cell) => cell.children.filter((child) => child.role !== "text"));
+  } else if (!name && children.length === 1 && children[0].role === "text" && !CELLS.has(role)) {
+    Object.assign(item, { name: children[0].name, children: [] });
+  } else if (!item.id && !name && !item.state && !CELLS.has(role) && children.length <= 1) {
+    return children;
+  }
+  return [item];
+}
+
+/** A cell that its row's line can stand for. @param {Item} cell */
+const isPlainCell = (cell) => CELLS.has(cell.role) && !cell.id && !cell.state && cell.children.every((child) => child.role === "text" || child.id) && cell.children.length <= 8;
+
+/** @param {Element} element @param {string} role */
+function stateOf(element, role) {
+  const flags = [];
+  if (role === "heading") flags.push("level=" + (Number(element.ariaLevel ?? element.localName[1]) || 2));
+  if (element instanceof HTMLInputElement && /^(file|date|time|datetime-local|month|week|color)$/.test(element.type)) flags.push(element.type);
+  const checked = checkedState(element);
+  if (checked) flags.push(checked === "mixed" ? checked : role === "button" ? "pressed" : "checked");
+  const expanded = element.localName === "summary" ? String(element.parentElement?.open) : element.ariaExpanded;
+  if (expanded) flags.push(expanded === "true" ? "expanded" : "collapsed");
+  if (element.ariaSelected === "true") flags.push("selected");
+  if (element.ariaCurrent && element.ariaCurrent !== "false") flags.push("current");
+  if (element.ariaSort === "ascending" || element.ariaSort === "descending") flags.push(element.ariaSort);
+  if (CONTROLS.has(role)) {
+    if (isDisabled(element)) flags.push("disabled");
+    if (element.readOnly || element.ariaReadOnly === "true") flags.push("readonly");
+    if (element.required || element.ariaRequired === "true") flags.push("required");
+    if (element.ariaInvalid === "true" || element.matches(":user-invalid")) flags.push("invalid");
+  }
+  if (isSecret(element)) flags.push(element.value ? "password, filled" : "password");
+  const value = isSecret(element) ? "" : valueShown(element);
+  return flags.map((flag) => ` [${flag}]`).join("") + (value ? " value=" + JSON.stringify(clip(value, LONGEST_TEXT)) : "");
+}
+
+/** @param {Element} element @returns {string} */
+function valueShown(element) {
+  if (element instanceof HTMLSelectElement) return [...element.selectedOptions].map((option) => squeeze(option.label)).join(" | ");
+  if (element instanceof HTMLInputElement && element.files) return [...element.files].map((file) => file.name).join(" | ");
+  if (element instanceof HTMLProgressElement || element instanceof HTMLMeterElement) return String(element.value);
+  return isEditable(element) ? textIn(element) : (element.ariaValueText ?? element.ariaValueNow ?? "");
+}
+
+/** The part of the page that takes input: an open modal dialog shuts out the rest. */
+const liveRoot = () => [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
+
+/** @param {{id?: number, interactive?: boolean}} request @returns {Line[]} */
+function snapshot({ id, interactive }) {
+  const top = new Gatherer();
+  gather(id ? elementOf(id) : liveRoot(), top, { visible: true, pointer: false });
+  /** @type {Line[]} */
+  const lines = [];
+  const wanted = (/** @type {Item} */ item) => !interactive || item.role === "iframe" || item.role === "options" || (item.id && !PLACES.has(item.role));
+  const write = (/** @type {Item} */ item, /** @type {number} */ depth) => {
+    const name = clip(item.name, NAMED_BY_CONTENT.has(item.role) ? LONGEST_NAME : LONGEST_TEXT);
+    if (wanted(item)) lines.push({ depth: depth++, head: name ? `${item.role} ${JSON.stringify(name)}` : item.role, tail: item.state, id: item.id });
+    for (const child of item.children) write(child, depth);
+  };
+  for (const item of top.finish("")) write(item, 0);
+  return lines;
+}
+
+/** What the password fields hold, so that pup can keep it out of all that it reports. @returns {string[]} */
+const secretsInPage = () => descendants(document).filter((field) => isSecret(field) && field.value).map((field) => field.value);
+
+/** @type {HTMLElement | undefined} */
+let refLabels;
+
+/** Draws each ref beside its element, or with none removes them. @param {{id: number, ref: string}[] | null} refs */
+function showRefs(refs) {
+  refLabels?.remove();
+  if (!refs) return;
+  refLabels = document.createElement("pup-refs");
+  refLabels.popover = "manual";
+  refLabels.style.cssText = "all:initial;position:absolute;left:0;top:0;pointer-events:none";
+  const layer = refLabels.attachShadow({ mode: "open" });
+  for (const { id, ref } of refs) {
+    const element = known[id - 1].deref();
+    const [box] = element && !isFrame(element) ? rectsOf(standIn(element) ?? element) : [];
+    if (!box) continue;
+    const label = layer.appendChild(document.createElement("div"));
+    label.textContent = ref;
+    label.style.cssText = `position:absolute;left:${box.left + scrollX}px;top:${Math.max(0, box.top + scrollY - 8)}px;
+      padding:0 2px;font:bold 11px/13px sans-serif;color:#000;background:#ffe000;outline:1px solid #000`;
+  }
+  document.documentElement.append(refLabels);
+  refLabels.showPopover();
+}

@@ -1,0 +1,205 @@
+package page
+
+import (
+	"context"
+	"fmt"
+	"strings"
+
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+)
+
+// field is a focused field, as beginTyping describes it.
+type field struct {
+	Kind      string `json:"kind"` // plain, picked, rich or sink
+	Secret    bool   `json:"secret"`
+	Empty     bool   `json:"empty"`
+	Multiline bool   `json:"multiline"`
+	Selected  bool   `json:"selected"` // the selection or caret is already where it is wanted
+}
+
+type typing struct {
+	ID      int    `json:"id,omitempty"`
+	Text    string `json:"text"`
+	Replace bool   `json:"replace"`
+}
+
+// Fill replaces what a field holds. It returns the field's value if the page made it differ from text.
+func (t *Tab) Fill(ctx context.Context, e Element, text string) (*string, error) {
+	return t.enter(ctx, e, text, true)
+}
+
+// Type adds text to the end of a field, key by key.
+func (t *Tab) Type(ctx context.Context, e Element, text string) error {
+	text = strings.ReplaceAll(text, "\r\n", "\n")
+	if !e.Given() {
+		return t.unaimed(ctx, func() error { return t.typeKeys(ctx, text) })
+	}
+	_, err := t.enter(ctx, e, text, false)
+	return err
+}
+
+func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (*string, error) {
+	var doc *document
+	var f field
+	err := t.withElement(ctx, e, toEdit, func(n node, _ int) (err error) {
+		doc = n.doc
+		if f, err = ask[field](ctx, doc, "beginTyping", typing{ID: n.id, Replace: replace}); err != nil {
+			return err
+		}
+		return t.requireFrameFocus(ctx, n)
+	})
+	if err != nil {
+		return nil, err
+	}
+	if f.Secret {
+		t.host.Secrets.Add(text)
+	}
+	if text == "" && (f.Empty || !replace) {
+		return nil, tell(ctx, doc, "disarm", nil)
+	}
+	delivery := t.edit(ctx, doc, f, text, replace)
+	if cut, ok := delivery.(*refusal); ok && cut.Code == "input_lost" { //nolint:errorlint // typeKeys returns it bare
+		return nil, cut
+	}
+	if err := t.judgeKeys(ctx, doc, delivery); err != nil || delivery != nil || cond.Read(&t.mu, func() bool { return t.main.pending != "" }) {
+		return nil, err
+	}
+	read, err := ask[struct {
+		Value *string `json:"value"`
+		Holds bool    `json:"holds"`
+	}](ctx, doc, "readBack", typing{Text: text, Replace: replace})
+	switch {
+	case tookEffect(err):
+		return nil, nil
+	case err != nil || read.Value == nil:
+		return nil, err
+	case f.Secret && !read.Holds:
+		t.host.Secrets.Add(*read.Value)
+		return nil, &refusal{Code: "value_rejected", Message: "the password field holds something other than what was entered"}
+	case f.Secret:
+		t.host.Secrets.Add(*read.Value)
+		return nil, nil
+	case !read.Holds:
+		return nil, &refusal{Code: "value_rejected", Message: fmt.Sprintf("the field holds %.300q, not what was entered", *read.Value)}
+	case *read.Value == text:
+		return nil, nil
+	}
+	return read.Value, nil
+}
+
+// edit sends the input that changes a focused field.
+func (t *Tab) edit(ctx context.Context, doc *document, f field, text string, replace bool) error {
+	if f.Kind == "picked" {
+		return tell(ctx, doc, "pick", typing{Text: text})
+	}
+	if !f.Selected {
+		// An editor keeps a selection of its own, which only its own shortcuts are sure to move.
+		place := Chord{key: mustKey("End"), held: control}
+		switch {
+		case replace:
+			place = Chord{key: mustKey("a"), held: shortcut()}
+		case shortcut() == meta:
+			place = Chord{key: mustKey("ArrowDown"), held: meta}
+		}
+		if err := t.press(ctx, place); err != nil {
+			return err
+		}
+		if err := tell(ctx, doc, "selectionSettled", nil); err != nil {
+			return err
+		}
+	}
+	switch {
+	case !replace:
+		return t.typeKeys(ctx, text)
+	case text == "":
+		return t.press(ctx, Chord{key: mustKey("Backspace")})
+	}
+	return deliver(ctx, cdp.InputInsertText.Start(t.session, cdp.Text{Text: text}))
+}
+
+func mustKey(name string) key {
+	chord, err := ParseChord(name)
+	if err != nil {
+		panic(err)
+	}
+	return chord.key
+}
+
+// typeKeys presses a key for each character that has one, and enters each run of others as an input method would.
+func (t *Tab) typeKeys(ctx context.Context, text string) error {
+	hasKey := func(r rune) bool {
+		_, ok := printable(r)
+		return ok
+	}
+	for rest := text; rest != ""; {
+		var err error
+		if run := strings.IndexFunc(rest+" ", hasKey); run > 0 {
+			err = deliver(ctx, cdp.InputInsertText.Start(t.session, cdp.Text{Text: rest[:run]}))
+			rest = rest[run:]
+		} else {
+			k, _ := printable(rune(rest[0]))
+			err = t.press(ctx, Chord{key: k})
+			rest = rest[1:]
+		}
+		switch {
+		case err == nil:
+		case rest != "" && tookEffect(err):
+			return &refusal{Code: "input_lost", Message: fmt.Sprintf("the page interrupted the typing with %d characters to go", len([]rune(rest)))}
+		default:
+			return err
+		}
+	}
+	return nil
+}
+
+func (t *Tab) press(ctx context.Context, chord Chord) error {
+	var sent []cdp.Pending[cdp.None]
+	for _, event := range chord.events() {
+		sent = append(sent, cdp.InputKey.Start(t.session, event))
+	}
+	return deliver(ctx, sent...)
+}
+
+// Press presses a key in an element, or wherever the focus is.
+func (t *Tab) Press(ctx context.Context, e Element, chord Chord) error {
+	if !e.Given() {
+		return t.unaimed(ctx, func() error { return t.press(ctx, chord) })
+	}
+	var doc *document
+	err := t.withElement(ctx, e, toEdit, func(n node, _ int) error {
+		doc = n.doc
+		if err := tell(ctx, doc, "beginPress", byID{n.id}); err != nil {
+			return err
+		}
+		return t.requireFrameFocus(ctx, n)
+	})
+	if err != nil {
+		return err
+	}
+	return t.judgeKeys(ctx, doc, t.press(ctx, chord))
+}
+
+// requireFrameFocus checks that keys will be routed to n's frame, where its guard can see them.
+func (t *Tab) requireFrameFocus(ctx context.Context, n node) error {
+	owners, err := t.ownersOf(ctx, n)
+	for _, owner := range owners {
+		if err = tell(ctx, owner.doc, "requireFocus", byID{owner.id}); err != nil {
+			break
+		}
+	}
+	return err
+}
+
+func (t *Tab) judgeKeys(ctx context.Context, d *document, delivery error) error {
+	v, err := t.judge(ctx, d, delivery)
+	switch {
+	case err != nil:
+		return err
+	case v.StoppedAt != "":
+		return &refusal{Code: "focus_lost", Message: "the focus moved to " + t.host.Secrets.Scrub(v.StoppedAt) + ", so the rest of the input was withheld"}
+	case !v.Arrived:
+		return &refusal{Code: "input_lost", Message: "the element did not receive the keys"}
+	}
+	return nil
+}

@@ -1,0 +1,284 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"net"
+	"net/url"
+	"slices"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+)
+
+const (
+	// loadGrace is how long a parsed page may keep a caller waiting for its pictures and frames.
+	loadGrace  = 3 * time.Second
+	closeLimit = 15 * time.Second
+	// startGrace is how long something that a page has announced may take to begin.
+	startGrace = 2 * time.Second
+)
+
+// loading is how far the main frame's document has come.
+type loading struct {
+	moves     int // counts navigations, those within a document too
+	request   *Request
+	errorPage bool
+	parsed    bool
+	loaded    bool
+}
+
+func (t *Tab) followLoading() {
+	cdp.PageContentLoaded.On(t.session, func(cdp.None) { t.mu.Change(func() { t.load.parsed = true }) })
+	cdp.PageLoaded.On(t.session, func(cdp.None) { t.mu.Change(func() { t.load.parsed, t.load.loaded = true, true }) })
+}
+
+// Arrival is where a navigation ended.
+type Arrival struct {
+	URL          string `json:"url"`
+	Title        string `json:"title"`
+	Status       *int   `json:"status" doc:"the HTTP status; null when there was none"`
+	StillLoading bool   `json:"stillLoading,omitempty" doc:"the page can be used, but some of its resources have not arrived"`
+	BeforeUnload string `json:"beforeUnload,omitempty" doc:"accepted, if the old page asked whether to leave"`
+}
+
+// Trip holds the options of a navigation.
+type Trip struct {
+	Limit time.Duration
+	// Leave is the answer to "Leave site?".
+	Leave bool
+}
+
+// ParseURL turns what a caller typed into an address, adding the scheme to a bare host.
+func ParseURL(typed string) (string, error) {
+	invalid := func(why string) error {
+		return verb.Fail("invalid_url", "%q is not a URL: %s", typed, why).
+			WithHint("Give an address such as https://example.com, or file:///path for a file.")
+	}
+	address := strings.TrimSpace(typed)
+	scheme, rest, found := strings.Cut(address, ":")
+	scheme = strings.ToLower(scheme)
+	switch {
+	case found && slices.Contains([]string{"about", "data", "blob", "file", "chrome", "edge"}, scheme):
+		return address, nil
+	case found && (scheme == "http" || scheme == "https"):
+	case found && !strings.ContainsAny(scheme, "./[") && (rest == "" || rest[0] < '0' || rest[0] > '9'):
+		return "", invalid("pup does not open " + scheme + ": addresses")
+	default:
+		address = "//" + address
+	}
+	// Only the host is judged: browsers accept much in a path that Go does not.
+	head, tail, _ := strings.Cut(address, "//")
+	authority := tail[:strings.IndexAny(tail+"/", `/?#\`)]
+	parsed, err := url.Parse("//" + authority)
+	switch {
+	case err != nil:
+		return "", invalid(errors.Unwrap(err).Error())
+	case parsed.Hostname() == "":
+		return "", invalid("it names no host")
+	case head != "":
+		return address, nil
+	case parsed.Hostname() == "localhost" || net.ParseIP(parsed.Hostname()) != nil || parsed.Port() != "" && parsed.Port() != "443":
+		return "http:" + address, nil
+	case !strings.Contains(parsed.Hostname(), "."):
+		return "", invalid("it has neither a scheme nor a domain")
+	}
+	return "https:" + address, nil
+}
+
+// Navigate loads an address that has been through ParseURL.
+func (t *Tab) Navigate(ctx context.Context, address string, trip Trip) (Arrival, error) {
+	return t.travel(ctx, trip, func(ctx context.Context) (bool, error) {
+		before := t.Tally().Downloads
+		result, err := cdp.PageNavigate.Do(ctx, t.session, cdp.Navigate{URL: address})
+		switch _, refused := errors.AsType[*cdp.Error](err); {
+		case refused && strings.Contains(err.Error(), "invalid URL"):
+			return false, verb.Fail("invalid_url", "%q is not a URL that the browser accepts", address)
+		case err != nil:
+			return false, err
+		case result.IsDownload:
+			t.mu.Change(func() { t.tally.Downloads = before + 1 })
+			return false, nil
+		case result.ErrorText == "net::ERR_ABORTED":
+			if request := cond.Read(&t.mu, func() *Request { return t.network.find(result.LoaderID) }); request != nil && request.Status != nil {
+				return false, nil // 204 No Content, which leaves the page as it is
+			}
+		case result.ErrorText == "", result.ErrorText == errHTTPStatus:
+			return true, nil
+		default:
+			// The error page follows, and the next call must not mistake it for its own arrival.
+			t.mu.Within(ctx, startGrace, func() bool { return t.main.pending == "" && t.load.parsed })
+		}
+		return false, LoadFailure(t.host.Secrets.Scrub(address), result.ErrorText)
+	})
+}
+
+// errHTTPStatus is how the browser reports an error status that came with no body.
+const errHTTPStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
+
+// Reload loads the page again.
+func (t *Tab) Reload(ctx context.Context, trip Trip) (Arrival, error) {
+	return t.travel(ctx, trip, func(ctx context.Context) (bool, error) {
+		_, err := cdp.PageReload.Do(ctx, t.session, cdp.Reload{})
+		return true, err
+	})
+}
+
+// Go moves through the tab's history: -1 is back, 1 is forward.
+func (t *Tab) Go(ctx context.Context, steps int, trip Trip) (Arrival, error) {
+	return t.travel(ctx, trip, func(ctx context.Context) (bool, error) {
+		history, err := cdp.PageGetHistory.Do(ctx, t.session, cdp.None{})
+		if err != nil {
+			return false, err
+		}
+		to := history.CurrentIndex + steps
+		if to < 0 || to >= len(history.Entries) {
+			return false, verb.Fail("no_history", "the tab has no page in that direction").WithHint("Use navigate.")
+		}
+		_, err = cdp.PageGoToHistoryEntry.Do(ctx, t.session, cdp.HistoryEntryID{EntryID: history.Entries[to].ID})
+		return true, err
+	})
+}
+
+// travel runs a navigation of ours. start begins it, and tells whether a page is to be expected.
+func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context) (bool, error)) (Arrival, error) {
+	l := &leaving{accept: trip.Leave}
+	var before int
+	t.mu.Change(func() { t.leaving, before = l, t.load.moves })
+	defer t.mu.Change(func() { t.leaving = nil })
+
+	expected := false
+	err := t.runEvenIfCrashed(ctx, trip.Limit, func(ctx context.Context) (err error) {
+		defer t.endStuckScript(ctx)()
+		if expected, err = start(ctx); err != nil || !expected {
+			return err
+		}
+		if err := t.mu.Until(ctx, func() bool { return t.load.moves > before || l.refused }); err != nil {
+			return err
+		}
+		return t.awaitLoad(ctx)
+	})
+	t.mu.Lock()
+	load, answered := t.load, *l
+	arrival := Arrival{StillLoading: !load.loaded}
+	var failure string
+	if load.request != nil {
+		arrival.Status, failure = load.request.Status, load.request.Failure
+	}
+	t.mu.Unlock()
+	arrival.URL = t.URL()
+
+	switch arrived := load.moves > before; {
+	case answered.asked && !answered.accept:
+		return arrival, t.stayed(ctx)
+	case arrived && hasCode(err, codeDialogOpen): // the new page's own greeting
+	case arrived && hasCode(err, verb.CodeTimedOut): // a page that never ends can still be read
+	case err != nil:
+		return arrival, err
+	case expected && load.errorPage && arrival.Status == nil:
+		return arrival, LoadFailure(arrival.URL, failure)
+	}
+	if answered.asked {
+		arrival.BeforeUnload = "accepted"
+	}
+	arrival.Title, err = t.Title(ctx)
+	return arrival, err
+}
+
+// stayed waits until the page has taken in that it is not being left. Until then the browser ignores the next attempt.
+func (t *Tab) stayed(ctx context.Context) error {
+	t.responds(ctx, t.session)
+	return verb.Fail(codeCancelled, "navigation cancelled: the page has unsaved changes, and its \"Leave site?\" was dismissed").
+		WithHint("The page is as it was. To leave it anyway, pass beforeUnload \"accept\".")
+}
+
+// IsCancelled tells whether a page refused to be left.
+func IsCancelled(err error) bool { return hasCode(err, codeCancelled) }
+
+// endStuckScript ends a script that would keep the page from being left. Call its result when that no longer matters.
+func (t *Tab) endStuckScript(ctx context.Context) (stop func()) {
+	probe := cdp.RuntimeEvaluate.Start(t.session, cdp.Evaluate{Expression: "0"})
+	ctx, stop = context.WithTimeout(ctx, probeLimit)
+	go func() {
+		_, err := probe.Wait(ctx)
+		if errors.Is(err, context.DeadlineExceeded) && cond.Read(&t.mu, func() bool { return t.main.pending != "" || t.leaving != nil }) {
+			cdp.RuntimeTerminate.Send(t.session, cdp.None{})
+		}
+	}()
+	return stop
+}
+
+// awaitLoad waits for the main frame to load, through any redirects that its scripts make at once.
+func (t *Tab) awaitLoad(ctx context.Context) error {
+	for {
+		t.mu.Within(ctx, startGrace, func() bool { return !t.main.requested })
+		var moves int
+		err := t.mu.Until(ctx, func() bool {
+			moves, t.main.requested = t.load.moves, false
+			return t.main.pending == "" && t.load.parsed
+		})
+		if err != nil {
+			return err
+		}
+		movedOn := func() bool {
+			return t.main.pending != "" || t.main.requested || t.load.moves != moves && !t.load.parsed
+		}
+		t.mu.Within(ctx, loadGrace, func() bool { return t.load.loaded || movedOn() })
+		if !cond.Read(&t.mu, movedOn) {
+			return nil
+		}
+	}
+}
+
+// AwaitFirstPage waits briefly for a popup to get its page, and tells whether it did.
+func (t *Tab) AwaitFirstPage(ctx context.Context) bool {
+	stopped := func() bool { return t.gone != nil || t.dialog != nil || t.tally.Downloads > 0 }
+	t.mu.Within(ctx, startGrace/4, func() bool { return stopped() || t.main.pending != "" || t.load.moves > 0 })
+	t.mu.Within(ctx, loadGrace, func() bool { return stopped() || t.url != "" && t.main.pending == "" && t.load.parsed })
+	return cond.Read(&t.mu, func() bool { return t.load.moves > 0 || t.gone == nil && t.tally.Downloads == 0 })
+}
+
+// Close closes the tab. Unless leave is set, a page with unsaved changes may refuse.
+func (t *Tab) Close(ctx context.Context, leave bool) error {
+	l := &leaving{}
+	t.mu.Change(func() { t.leaving, leave = l, leave || t.crashed || t.dialog != nil })
+	defer t.mu.Change(func() { t.leaving = nil })
+	if leave {
+		cdp.TargetClose.Send(t.session, cdp.Target{TargetID: t.TargetID})
+	} else {
+		cdp.PageClose.Send(t.session, cdp.None{})
+	}
+	ctx, cancel := context.WithTimeout(ctx, closeLimit)
+	defer cancel()
+	if err := t.mu.Until(ctx, func() bool { return t.gone != nil || l.refused }); err != nil {
+		return err
+	}
+	if cond.Read(&t.mu, func() bool { return t.gone == nil }) {
+		return t.stayed(ctx)
+	}
+	return nil
+}
+
+// LoadFailure names the cause of one of the browser's net:: errors.
+func LoadFailure(address, netError string) error {
+	code, cause, hint := "navigation_failed", "the browser reports "+netError, "Check the address, and that the site is up."
+	switch name := strings.TrimPrefix(netError, "net::ERR_"); {
+	case name == "CONNECTION_REFUSED":
+		code, cause, hint = "connection_refused", "the connection was refused", "Check that the server is running, and on that port."
+	case name == "NAME_NOT_RESOLVED":
+		code, cause, hint = "host_not_found", "its host name is unknown", "Check the spelling, and this machine's network."
+	case name == "INTERNET_DISCONNECTED":
+		code, cause, hint = "offline", "the browser is offline", "Check the network, or switch offline off with emulate."
+	case name == "FILE_NOT_FOUND":
+		code, cause, hint = verb.CodeFileNotFound, "there is no such file", ""
+	case name == "UNSAFE_PORT":
+		cause, hint = "browsers refuse to connect to that port", "Serve the page on another port."
+	case strings.HasPrefix(name, "CERT_"), strings.HasPrefix(name, "SSL_"):
+		code, cause, hint = "certificate_error", fmt.Sprintf("the secure connection failed (%s)", netError), "pup does not bypass certificate errors."
+	}
+	return verb.Fail(code, "cannot load %s: %s", address, cause).WithHint(hint)
+}

@@ -1,0 +1,313 @@
+package page
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+)
+
+// Click says how to click.
+type Click struct {
+	Button    string // left, middle or right
+	Count     int
+	Modifiers Modifiers
+}
+
+var leftClick = Click{Button: "left", Count: 1}
+
+type aiming struct {
+	ID      int  `json:"id"`
+	Press   bool `json:"press"`
+	Attempt int  `json:"attempt"`
+	Stay    bool `json:"stay"`
+}
+
+type framePoint struct {
+	ID        int       `json:"id"`
+	Point     cdp.Point `json:"point"`
+	Reachable bool      `json:"reachable"`
+}
+
+// Click clicks an element once the mouse can reach it.
+func (t *Tab) Click(ctx context.Context, e Element, how Click) error {
+	return t.withElement(ctx, e, toUse, func(n node, attempt int) error { return t.click(ctx, n, attempt, how) })
+}
+
+func (t *Tab) click(ctx context.Context, n node, attempt int, how Click) error {
+	at, err := t.aim(ctx, n, aiming{Press: true, Attempt: attempt})
+	if err != nil {
+		return err
+	}
+	return t.judgePointer(ctx, n, deliver(ctx, t.clickAt(at, how)...))
+}
+
+func (t *Tab) clickAt(at cdp.Point, how Click) []cdp.Pending[cdp.None] {
+	events := []cdp.Pending[cdp.None]{t.mouse("mouseMoved", at, Click{Modifiers: how.Modifiers})}
+	for count := 1; count <= how.Count; count++ {
+		press := Click{how.Button, count, how.Modifiers}
+		events = append(events, t.mouse("mousePressed", at, press), t.mouse("mouseReleased", at, press))
+	}
+	return events
+}
+
+func (t *Tab) mouse(kind string, at cdp.Point, how Click) cdp.Pending[cdp.None] {
+	return cdp.InputMouse.Start(t.session, cdp.MouseEvent{Point: at, Type: kind, Button: how.Button, ClickCount: how.Count, Modifiers: int(how.Modifiers)})
+}
+
+// Hover moves the mouse onto an element.
+func (t *Tab) Hover(ctx context.Context, e Element) error {
+	return t.withElement(ctx, e, toUse, func(n node, attempt int) error {
+		at, err := t.aim(ctx, n, aiming{Attempt: attempt})
+		if err != nil {
+			return err
+		}
+		return t.move(ctx, n, at)
+	})
+}
+
+// move moves the mouse under a guard. A move harms nothing, so one that went astray may be repeated.
+func (t *Tab) move(ctx context.Context, n node, to cdp.Point) error {
+	err := t.judgePointer(ctx, n, deliver(ctx, t.mouse("mouseMoved", to, Click{})))
+	if lost, ok := errors.AsType[*refusal](err); ok {
+		lost.Transient = true
+	}
+	return err
+}
+
+// aim returns a point of the viewport where the mouse reaches n, and sets a guard on what is sent there.
+func (t *Tab) aim(ctx context.Context, n node, how aiming) (cdp.Point, error) {
+	how.ID = n.id
+	if n.doc.frame == t.main {
+		return ask[cdp.Point](ctx, n.doc, "aimAndExpect", how)
+	}
+	at, err := t.pointAt(ctx, n, how)
+	// The browser picks the frame for an event from what was last drawn, which lags behind a
+	// scroll. A press that went to another frame could not be stopped, so a move goes first.
+	if err == nil && how.Press {
+		if err = tell(ctx, n.doc, "expectPointer", aiming{ID: n.id}); err == nil {
+			err = t.move(ctx, n, at)
+		}
+	}
+	if err != nil {
+		return at, err
+	}
+	return at, tell(ctx, n.doc, "expectPointer", how)
+}
+
+// pointAt is aim without the guard.
+func (t *Tab) pointAt(ctx context.Context, n node, how aiming) (cdp.Point, error) {
+	how.ID = n.id
+	at, err := ask[cdp.Point](ctx, n.doc, "aim", how)
+	if err != nil {
+		return at, err
+	}
+	return t.toViewport(ctx, n, at, true)
+}
+
+// toViewport turns a point of n's frame into one of the tab's viewport.
+func (t *Tab) toViewport(ctx context.Context, n node, at cdp.Point, reachable bool) (cdp.Point, error) {
+	owners, err := t.ownersOf(ctx, n)
+	for _, owner := range owners {
+		if at, err = ask[cdp.Point](ctx, owner.doc, "outOfFrame", framePoint{owner.id, at, reachable}); err != nil {
+			break
+		}
+	}
+	return at, err
+}
+
+func (t *Tab) judgePointer(ctx context.Context, n node, delivery error) error {
+	v, err := t.judge(ctx, n.doc, delivery)
+	switch {
+	case err != nil:
+		return err
+	case v.StoppedAt != "":
+		return &refusal{"element_covered", t.host.Secrets.Scrub(v.StoppedAt) + " comes under the mouse in place of the element", true}
+	case !v.Arrived:
+		return &refusal{Code: "input_lost", Message: "the element did not receive the mouse's input"}
+	}
+	return nil
+}
+
+// dragSteps is how many moves a drag is made of. Libraries ignore a drag that is one jump.
+const dragSteps = 8
+
+// Drag presses on one element and releases on another, or at an offset if to is not given.
+func (t *Tab) Drag(ctx context.Context, from, to Element, offset cdp.Point) error {
+	var goal node
+	if to.Given() {
+		// Nothing is picked up until there is somewhere to put it down.
+		err := t.withElement(ctx, to, toUse, func(n node, attempt int) (err error) {
+			goal = n
+			_, err = t.pointAt(ctx, n, aiming{Attempt: attempt})
+			return err
+		})
+		if err != nil {
+			return err
+		}
+	}
+	var start cdp.Point
+	err := t.withElement(ctx, from, toUse, func(n node, attempt int) (err error) {
+		if start, err = t.aim(ctx, n, aiming{Press: true, Attempt: attempt}); err != nil {
+			return err
+		}
+		t.mu.Change(func() { t.drag = nil })
+		err = t.judgePointer(ctx, n, deliver(ctx, t.mouse("mouseMoved", start, Click{}), t.mouse("mousePressed", start, leftClick)))
+		if err != nil {
+			t.mouse("mouseReleased", start, leftClick)
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	end := cdp.Point{X: start.X + offset.X, Y: start.Y + offset.Y}
+	if to.Given() {
+		if end, err = t.dropPoint(ctx, start, goal); err != nil {
+			return errors.Join(err, t.release(ctx, start, "dragCancel"))
+		}
+	}
+	for step := 1.0; step <= dragSteps; step++ {
+		at := cdp.Point{X: start.X + (end.X-start.X)*step/dragSteps, Y: start.Y + (end.Y-start.Y)*step/dragSteps}
+		if err := t.carry(ctx, at); err != nil {
+			return err
+		}
+	}
+	// A second move on the spot gives the target its dragover after its dragenter.
+	if err := t.carry(ctx, end); err != nil {
+		return err
+	}
+	return t.unaimed(ctx, func() error { return t.release(ctx, end, "drop") })
+}
+
+// dropPoint finds the target's place. If that takes scrolling, the drag must have begun first.
+func (t *Tab) dropPoint(ctx context.Context, start cdp.Point, goal node) (cdp.Point, error) {
+	at, err := t.pointAt(ctx, goal, aiming{Stay: true})
+	for attempt := 0; isTransient(err) && attempt < 4; attempt++ {
+		if err := t.carry(ctx, cdp.Point{X: start.X + 6 + float64(attempt), Y: start.Y + 6}); err != nil {
+			return at, err
+		}
+		at, err = t.pointAt(ctx, goal, aiming{Attempt: attempt})
+	}
+	return at, err
+}
+
+// carry moves the mouse with its button down. Once the page has begun an HTML drag, which the
+// browser hands to us instead of to the desktop, it moves that drag.
+func (t *Tab) carry(ctx context.Context, to cdp.Point) error {
+	drag := cond.Read(&t.mu, func() *cdp.DragEvent { return t.drag })
+	if drag == nil {
+		if err := deliver(ctx, t.mouse("mouseMoved", to, Click{Button: "left"})); err != nil {
+			return err
+		}
+		if drag = cond.Read(&t.mu, func() *cdp.DragEvent { return t.drag }); drag == nil {
+			return nil
+		}
+	}
+	kind := "dragOver"
+	if drag.Type == "" {
+		kind = "dragEnter"
+	}
+	next := cdp.DragEvent{Point: to, Type: kind, Data: drag.Data}
+	t.mu.Change(func() { t.drag = &next })
+	return deliver(ctx, cdp.InputDrag.Start(t.session, next))
+}
+
+// release lets go of the button, ending any HTML drag with a drop or a dragCancel.
+func (t *Tab) release(ctx context.Context, at cdp.Point, ending string) error {
+	var drag *cdp.DragEvent
+	t.mu.Change(func() { drag, t.drag = t.drag, nil })
+	if drag != nil {
+		return deliver(ctx, cdp.InputDrag.Start(t.session, cdp.DragEvent{Point: at, Type: ending, Data: drag.Data}))
+	}
+	return deliver(ctx, t.mouse("mouseReleased", at, leftClick))
+}
+
+// Position is how far something has been scrolled, in CSS pixels.
+type Position struct {
+	X    int `json:"x"`
+	Y    int `json:"y"`
+	MaxX int `json:"maxX"`
+	MaxY int `json:"maxY"`
+}
+
+// Scroll turns the wheel over an element or the middle of the page. With no distance, it brings the element into view.
+func (t *Tab) Scroll(ctx context.Context, e Element, by cdp.Point) (position Position, err error) {
+	finish := func(n node, at cdp.Point) (err error) {
+		if by != (cdp.Point{}) {
+			if err := deliver(ctx, t.mouse("mouseMoved", at, Click{}), t.wheel(at, by)); err != nil {
+				return err
+			}
+		}
+		position, err = ask[Position](ctx, n.doc, "scrollPosition", byID{n.id})
+		return err
+	}
+	if !e.Given() {
+		_, err = inDocument(ctx, t, t.main, func(d *document) (cdp.Point, error) {
+			middle, err := ask[cdp.Point](ctx, d, "viewportMiddle", nil)
+			if err != nil {
+				return middle, err
+			}
+			return middle, finish(node{doc: d}, middle)
+		})
+		return position, err
+	}
+	err = t.withElement(ctx, e, toUse, func(n node, attempt int) error {
+		var at cdp.Point
+		var err error
+		if by == (cdp.Point{}) {
+			_, err = ask[[]cdp.Point](ctx, n.doc, "reveal", byID{n.id})
+		} else {
+			at, err = t.pointAt(ctx, n, aiming{Attempt: attempt})
+		}
+		if err != nil {
+			return err
+		}
+		return finish(n, at)
+	})
+	return position, err
+}
+
+func (t *Tab) wheel(at, by cdp.Point) cdp.Pending[cdp.None] {
+	return cdp.InputMouse.Start(t.session, cdp.MouseEvent{Point: at, Type: "mouseWheel", DeltaX: by.X, DeltaY: by.Y})
+}
+
+// Raw is one input event at a point of the viewport.
+type Raw struct {
+	Type string
+	At   cdp.Point
+	By   cdp.Point // for the wheel
+	Click
+}
+
+// Dispatch sends an event to whatever is at its point.
+func (t *Tab) Dispatch(ctx context.Context, r Raw) error {
+	return t.unaimed(ctx, func() error {
+		switch r.Type {
+		case "click":
+			return deliver(ctx, t.clickAt(r.At, r.Click)...)
+		case "mousePressed":
+			t.mu.Change(func() { t.drag, t.buttonDown = nil, r.Button == "left" })
+		case "mouseMoved":
+			if cond.Read(&t.mu, func() bool { return t.buttonDown }) {
+				return t.carry(ctx, r.At)
+			}
+			return deliver(ctx, t.mouse(r.Type, r.At, Click{Modifiers: r.Modifiers}))
+		case "mouseReleased":
+			if t.mu.Change(func() { t.buttonDown = false }); r.Button == "left" {
+				return t.release(ctx, r.At, "drop")
+			}
+		case "mouseWheel":
+			return deliver(ctx, t.wheel(r.At, r.By))
+		case "tap":
+			return deliver(ctx,
+				cdp.InputTouch.Start(t.session, cdp.TouchEvent{Type: "touchStart", TouchPoints: []cdp.Point{r.At}}),
+				cdp.InputTouch.Start(t.session, cdp.TouchEvent{Type: "touchEnd", TouchPoints: []cdp.Point{}}))
+		default:
+			return fmt.Errorf("unknown input type %q", r.Type)
+		}
+		return deliver(ctx, t.mouse(r.Type, r.At, r.Click))
+	})
+}

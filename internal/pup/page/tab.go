@@ -1,0 +1,285 @@
+// Package page sees and acts on one tab of a browser.
+package page
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+)
+
+// Host is what a tab needs from the browser that it is in.
+type Host struct {
+	// AnswerDialog closes the tab's dialog.
+	AnswerDialog func(context.Context, cdp.DialogAnswer) error
+	// Moved is called, on the connection's reader, when the tab's address has changed.
+	Moved func()
+	// NewRefs reserves n numbers that no tab has used, and returns the first.
+	NewRefs func(n int) int
+	Secrets *Secrets
+}
+
+// Tab is a page and its frames.
+type Tab struct {
+	TargetID string
+	session  *cdp.Session
+	host     Host
+
+	mu         cond.Mutex
+	sessions   map[string]*cdp.Session // its own, and those of its out-of-process frames
+	frames     map[string]*frame
+	main       *frame
+	refs       map[int]node
+	url        string
+	load       loading
+	dialog     *cdp.Dialog
+	leaving    *leaving
+	crashed    bool
+	gone       error // why the tab can no longer be used
+	interrupts map[*context.CancelCauseFunc]bool
+	offline    bool
+	unattended bool // no user is at the window
+	tally      Tally
+	chooser    *fileChooser
+	drag       *cdp.DragEvent
+	buttonDown bool
+	journal    ring[Entry]
+	network    network
+	lastView   map[view]string
+}
+
+// Tally counts what a tab has set in motion, so that an action's share can be told.
+type Tally struct {
+	Popups    int
+	Downloads int
+}
+
+// Attach takes charge of a page's new session. It waits for nothing, so it may run on the
+// connection's reader, and works on a page that a dialog has stopped.
+func Attach(session *cdp.Session, info cdp.TargetInfo, host Host) *Tab {
+	t := &Tab{
+		TargetID: info.TargetID, session: session, host: host, url: info.URL, unattended: true,
+		sessions: map[string]*cdp.Session{}, refs: map[int]node{}, lastView: map[view]string{},
+		interrupts: map[*context.CancelCauseFunc]bool{}, load: loading{parsed: true, loaded: true},
+		network: network{open: map[string]*Request{}},
+	}
+	t.main = &frame{id: info.TargetID, session: session}
+	t.frames = map[string]*frame{t.main.id: t.main}
+	cdp.InspectorCrashed.On(session, func(cdp.None) {
+		t.mu.Change(func() {
+			t.crashed = true
+			t.interrupt(errCrashed())
+		})
+	})
+	cdp.InspectorReloaded.On(session, func(cdp.None) { t.mu.Change(func() { t.crashed = false }) })
+	cdp.InputDragIntercepted.On(session, func(e cdp.DragEvent) { t.mu.Change(func() { t.drag = &e }) })
+	t.followLoading()
+	cdp.InspectorEnable.Send(session, cdp.None{})
+	// Without this, a tab that is not in front neither draws nor takes input.
+	cdp.EmulationSetFocus.Send(session, cdp.Switch{Enabled: true})
+	cdp.InputInterceptDrags.Send(session, cdp.Switch{Enabled: true})
+	t.follow(session)
+	return t
+}
+
+// Resume lets a new page run. Until then it waits, so that none of its events is missed.
+func (t *Tab) Resume() { cdp.RuntimeRunIfWaiting.Send(t.session, cdp.None{}) }
+
+// follow listens to the frames that one session covers.
+func (t *Tab) follow(s *cdp.Session) {
+	t.followFrames(s)
+	t.followConsole(s)
+	t.followNetwork(s)
+	cdp.PageWindowOpen.On(s, func(cdp.WindowOpen) { t.mu.Change(func() { t.tally.Popups++ }) })
+	cdp.PageFileChooserOpened.On(s, func(e cdp.FileChooser) { t.mu.Change(func() { t.chooser = &fileChooser{e, s} }) })
+	t.mu.Lock()
+	t.sessions[s.ID] = s
+	offline, unattended := t.offline, t.unattended
+	t.mu.Unlock()
+
+	cdp.PageEnable.Send(s, cdp.None{})
+	cdp.RuntimeEnable.Send(s, cdp.None{})
+	cdp.LogEnable.Send(s, cdp.None{})
+	cdp.NetworkEnable.Send(s, cdp.NetworkBuffers{MaxPostDataSize: 1})
+	cdp.PageInterceptFileChooser.Send(s, cdp.Switch{Enabled: unattended})
+	cdp.TargetSetAutoAttach.Send(s, cdp.AttachAll("iframe", true))
+	if offline {
+		cdp.NetworkEmulate.Send(s, conditions(true))
+	}
+}
+
+// SetAttended gives file dialogs and dragging back to the user, or takes them again.
+func (t *Tab) SetAttended(attended bool) {
+	t.mu.Change(func() { t.unattended = !attended })
+	cdp.InputInterceptDrags.Send(t.session, cdp.Switch{Enabled: !attended})
+	for _, s := range t.allSessions() {
+		cdp.PageInterceptFileChooser.Send(s, cdp.Switch{Enabled: !attended})
+	}
+}
+
+func (t *Tab) allSessions() []*cdp.Session {
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	all := make([]*cdp.Session, 0, len(t.sessions))
+	for _, s := range t.sessions {
+		all = append(all, s)
+	}
+	return all
+}
+
+// Detach ends the tab's calls, now and later, with the given cause.
+func (t *Tab) Detach(cause error) {
+	t.mu.Change(func() {
+		t.gone = cause
+		t.interrupt(cause)
+	})
+	for _, s := range t.allSessions() {
+		s.Close()
+	}
+}
+
+// Session returns the tab's own session, for what this package does not do.
+func (t *Tab) Session() *cdp.Session { return t.session }
+
+// URL returns the tab's address.
+func (t *Tab) URL() string { return t.host.Secrets.scrubAfter(t.Address(), "?#") }
+
+// Address is URL without the masking of secrets, for use and never for showing.
+func (t *Tab) Address() string { return cond.Read(&t.mu, func() string { return t.url }) }
+
+// Title asks the browser rather than the page, so it answers even while the page is stuck.
+func (t *Tab) Title(ctx context.Context) (string, error) {
+	state, err := cdp.TargetGetInfo.Do(ctx, t.session, cdp.Target{TargetID: t.TargetID})
+	return t.host.Secrets.Scrub(state.TargetInfo.Title), err
+}
+
+// Tally returns the counts so far.
+func (t *Tab) Tally() Tally { return cond.Read(&t.mu, func() Tally { return t.tally }) }
+
+// HasFrame tells whether a frame belongs to the tab.
+func (t *Tab) HasFrame(id string) bool {
+	return cond.Read(&t.mu, func() bool { return t.frames[id] != nil })
+}
+
+// interrupt ends the calls that are waiting on the page. The lock is held.
+func (t *Tab) interrupt(cause error) {
+	for cancel := range t.interrupts {
+		(*cancel)(cause)
+	}
+}
+
+// Run gives work a time limit, and ends it early if the page can no longer answer. Every
+// method that takes a context is called through it, except those that navigate.
+func (t *Tab) Run(ctx context.Context, limit time.Duration, work func(context.Context) error) error {
+	if cond.Read(&t.mu, func() bool { return t.crashed && t.gone == nil }) {
+		return errCrashed()
+	}
+	return t.runEvenIfCrashed(ctx, limit, work)
+}
+
+func (t *Tab) runEvenIfCrashed(parent context.Context, limit time.Duration, work func(context.Context) error) error {
+	ctx, cancel := context.WithCancelCause(parent)
+	defer cancel(nil)
+	t.mu.Lock()
+	switch {
+	case t.gone != nil:
+		cancel(t.gone)
+	case t.dialog != nil:
+		cancel(t.errDialog())
+	}
+	t.interrupts[&cancel] = true
+	t.mu.Unlock()
+	defer t.mu.Change(func() { delete(t.interrupts, &cancel) })
+	if ctx.Err() != nil {
+		return context.Cause(ctx)
+	}
+
+	ctx, stop := context.WithTimeoutCause(ctx, limit, errLimit)
+	defer stop()
+	err := work(ctx)
+	switch {
+	case err == nil:
+		return nil
+	case errors.Is(err, cdp.ErrClosed):
+		return ErrBrowserGone()
+	case errors.Is(context.Cause(ctx), errLimit):
+		return t.diagnose(parent, limit, err)
+	case ctx.Err() != nil:
+		return context.Cause(ctx)
+	case isStale(err):
+		return verb.Fail(codePageChanged, "the page was replaced during the call").WithHint("Take a new snapshot, and look before repeating the call.")
+	}
+	return err
+}
+
+var errLimit = errors.New("the time limit has passed")
+
+// probeLimit is how long a page that is not stuck may take over an empty script.
+const probeLimit = 1500 * time.Millisecond
+
+// diagnose says why a call ran out of time. err may already know what it was waiting for.
+func (t *Tab) diagnose(ctx context.Context, limit time.Duration, err error) error {
+	// The browser holds back commands while it waits for a server, so no probe would be answered.
+	if pending := cond.Read(&t.mu, func() string { return t.main.pendingURL }); pending != "" {
+		cdp.PageStopLoading.Send(t.session, cdp.None{})
+		if t.responds(ctx, t.session) {
+			return verb.Fail("navigation_timeout", "%s did not answer within %s", t.host.Secrets.Scrub(pending), limit).
+				WithHint("The load was stopped, and the tab still shows its last page. Try again with a larger timeoutMs.")
+		}
+	}
+	if !t.responds(ctx, t.session) {
+		return verb.Fail("page_hung", "the page has not answered for %s: one of its scripts is still running", limit).
+			WithHint("Wait and try again, or use reload, navigate or close_tab, which end the script.")
+	}
+	if _, coded := errors.AsType[*verb.Error](err); coded {
+		return err
+	}
+	return verb.Fail(verb.CodeTimedOut, "the page did not finish the call within %s", limit)
+}
+
+func (t *Tab) responds(ctx context.Context, s *cdp.Session) bool {
+	ctx, cancel := context.WithTimeout(ctx, probeLimit)
+	defer cancel()
+	_, err := cdp.RuntimeEvaluate.Do(ctx, s, cdp.Evaluate{Expression: "0"})
+	return !errors.Is(err, context.DeadlineExceeded)
+}
+
+// Codes that this package reacts to as well as gives.
+const (
+	codeDialogOpen  = "dialog_open"
+	codeTabClosed   = "tab_closed"
+	codePageChanged = "page_changed"
+	codeCancelled   = "navigation_cancelled"
+	codeGone        = "element_gone"
+	codeNotFound    = "element_not_found"
+	codeAmbiguous   = "ambiguous_element"
+)
+
+func errCrashed() error {
+	return verb.Fail("page_crashed", "the page has crashed").WithHint("Use reload or navigate to start it again.")
+}
+
+// ErrTabClosed is the failure of a call on a tab that has closed.
+func ErrTabClosed() error {
+	return verb.Fail(codeTabClosed, "the tab has closed").WithHint("list_tabs shows those that are left.")
+}
+
+// ErrBrowserGone is the failure of a call whose browser has ended.
+func ErrBrowserGone() error {
+	return verb.Fail("browser_gone", "the browser has ended").
+		WithHint("The next call reopens the session's tabs. Look before repeating this one.")
+}
+
+// hasCode tells whether err is a failure with one of the codes.
+func hasCode(err error, codes ...string) bool {
+	failure, ok := errors.AsType[*verb.Error](err)
+	for _, code := range codes {
+		if ok && failure.Code == code {
+			return true
+		}
+	}
+	return false
+}
