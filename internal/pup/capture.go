@@ -1,0 +1,261 @@
+package pup
+
+import (
+	"cmp"
+	"context"
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/page"
+	"deskhand/internal/pup/picture"
+	"deskhand/internal/pup/session"
+)
+
+// withOutput is the part of an input that says where a file goes.
+type withOutput struct {
+	OutputPath verb.OutputPath `json:"outputPath" doc:"a new file; by default one in pup's scratch folder, kept for two days"`
+}
+
+// needs refuses a path whose extension would belie the file's content.
+func (in withOutput) needs(extension string) error {
+	if in.OutputPath != "" && !strings.EqualFold(filepath.Ext(string(in.OutputPath)), extension) {
+		return verb.Fail(verb.CodeInvalidArguments, "outputPath must end in %s", extension)
+	}
+	return nil
+}
+
+// saved is the reply of a verb that writes one file.
+type saved struct {
+	OutputPath string `json:"outputPath"`
+	Size       int64  `json:"size" doc:"in bytes"`
+}
+
+// save writes the caller's file, or a scratch file with this name.
+func (in withOutput) save(call *verb.Call, name string, write func(io.Writer) error) (out saved, err error) {
+	if out.OutputPath = string(in.OutputPath); out.OutputPath == "" {
+		if out.OutputPath, err = call.Scratch(name); err != nil {
+			return out, err
+		}
+	}
+	if err := call.WriteFile(out.OutputPath, write); err != nil {
+		return out, err
+	}
+	info, err := os.Stat(out.OutputPath)
+	if err != nil {
+		return out, err
+	}
+	out.Size = info.Size()
+	return out, nil
+}
+
+// withPage is the part of an input that captures a page other than the tab's own.
+type withPage struct {
+	URL string `json:"url" arg:"positional" doc:"open this page just for the capture: with the logins of sessionId if that is given, and otherwise with none"`
+}
+
+// capturing is an input that embeds withPage.
+type capturing interface {
+	placed
+	page() string
+}
+
+func (in withPage) page() string { return in.URL }
+
+// captureVerb adds to a verb the handling of withPage.
+func captureVerb[In capturing, Out any](p *pup, def verb.Def[In, Out], capture func(context.Context, turn, In) (Out, error)) verb.Verb {
+	alone := func(in In) bool { return in.page() != "" && in.place().SessionID == "" }
+	def.Plan = func(in In) verb.Plan {
+		if alone(in) {
+			return verb.Plan{Effect: verb.Read, Target: "capture-" + strings.ToLower(rand.Text()[:8])}
+		}
+		return verb.Plan{Effect: verb.Read}
+	}
+	return tabVerb[In, Out]{
+		Def: def, Limit: loadLimit,
+		Open: func(ctx context.Context, name string, in In) (*session.Session, func(), error) {
+			if !alone(in) {
+				s, err := p.sessions.Use(ctx, name)
+				return s, nil, err
+			}
+			s, err := p.sessions.Open(ctx, name, "", true)
+			return s, func() { tidy(ctx, s != nil, func(ctx context.Context) error { return s.Close(ctx, true) }) }, err
+		},
+		Do: func(ctx context.Context, t turn, in In) (out Out, err error) {
+			if in.page() == "" {
+				return capture(ctx, t, in)
+			}
+			if previous := t.tab; !alone(in) {
+				if t.tab, err = t.session.OpenTab(ctx); err != nil {
+					return out, err
+				}
+				defer tidy(ctx, true, func(ctx context.Context) error {
+					t.session.Select(ctx, previous)
+					return t.tab.Close(ctx, true)
+				})
+			}
+			if _, err := t.tab.Navigate(ctx, in.page(), page.Trip{Limit: t.limit, Leave: true}); err != nil {
+				return out, err
+			}
+			// Many pages fetch their content after they have loaded. One that never rests is taken as it is.
+			_ = t.tab.Run(ctx, actionLimit, func(ctx context.Context) error { return t.tab.Wait(ctx, page.Condition{NetworkQuiet: true}) })
+			return capture(ctx, t, in)
+		},
+	}.on(p)
+}
+
+// tidy closes what a call opened for itself, even if the call was cancelled. Its outcome is not the caller's concern.
+func tidy(ctx context.Context, needed bool, closeIt func(context.Context) error) {
+	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readLimit)
+	defer cancel()
+	if needed {
+		_ = closeIt(ctx)
+	}
+}
+
+type screenshotIn struct {
+	withPage
+	page.Element
+	FullPage bool `json:"fullPage" doc:"the whole page, however tall"`
+	Refs     bool `json:"refs" alias:"labels,annotate" doc:"draw each element's ref beside it"`
+	withOutput
+	onTab
+}
+
+func (in *screenshotIn) Validate() error {
+	if in.FullPage && in.Given() {
+		return errors.New("give fullPage or an element, not both")
+	}
+	return errors.Join(parseURL(&in.URL), in.Check(false), in.needs(".png"))
+}
+
+type screenshotOut struct {
+	FullPath string `json:"fullPath" doc:"the PNG at its full size"`
+	SafePath string `json:"safePath" doc:"the same picture at no more than 2000 pixels a side"`
+	Width    int    `json:"width"`
+	Height   int    `json:"height"`
+}
+
+func (o screenshotOut) Picture() string       { return o.SafePath }
+func (o screenshotOut) Print(p *text.Printer) { p.Line("%s", o.FullPath) }
+
+func screenshot(ctx context.Context, t turn, in screenshotIn) (out screenshotOut, err error) {
+	var tiles picture.Tiles
+	err = t.run(ctx, func(ctx context.Context) (err error) {
+		tiles, err = t.tab.Screenshot(ctx, page.Shot{Element: in.Element, FullPage: in.FullPage, Refs: in.Refs, Wake: func() {
+			t.session.Reclaim(ctx)
+			t.session.Show(t.tab)
+		}})
+		return err
+	})
+	if err != nil {
+		return out, err
+	}
+	whole, err := picture.Join(tiles)
+	if err != nil {
+		return out, err
+	}
+	full, err := in.save(t.call, "screenshot.png", whole.Write)
+	safe := full
+	if err == nil && !whole.IsSafe() {
+		safe, err = withOutput{}.save(t.call, "screenshot-small.png", whole.WriteSafe)
+	}
+	return screenshotOut{full.OutputPath, safe.OutputPath, whole.Bounds().Dx(), whole.Bounds().Dy()}, err
+}
+
+type pdfIn struct {
+	withPage
+	Paper     string `json:"paper" alias:"format" enum:"A4,A3,Letter,Legal" doc:"A4 by default; a page's own @page size wins"`
+	Landscape bool   `json:"landscape"`
+	withOutput
+	onTab
+}
+
+func (in *pdfIn) Validate() error { return errors.Join(parseURL(&in.URL), in.needs(".pdf")) }
+
+func pdf(ctx context.Context, t turn, in pdfIn) (saved, error) {
+	inches := map[string][2]float64{"A4": {8.27, 11.69}, "A3": {11.69, 16.54}, "Letter": {8.5, 11}, "Legal": {8.5, 14}}[cmp.Or(in.Paper, "A4")]
+	return in.save(t.call, "page.pdf", func(w io.Writer) error {
+		return t.run(ctx, func(ctx context.Context) error {
+			return t.tab.PDF(ctx, w, cdp.Print{Landscape: in.Landscape, PaperWidth: inches[0], PaperHeight: inches[1]})
+		})
+	})
+}
+
+type recordIn struct {
+	Format string `json:"format" enum:"mp4,avi" doc:"mp4 (AV1) by default; avi (Motion JPEG) on a browser that cannot encode video"`
+	onTab
+}
+
+type recordOut struct {
+	Format string `json:"format"`
+}
+
+type recordStopIn struct {
+	withOutput
+	inSession
+}
+
+type recordStopOut struct {
+	saved
+	Seconds float64 `json:"seconds"`
+}
+
+func recordStop(ctx context.Context, t turn, in recordStopIn) (out recordStopOut, err error) {
+	recording := t.session.Recording()
+	if recording == nil {
+		return out, verb.Fail("not_recording", "session %s is not being recorded", t.session.Name).WithHint("Begin with record_start.")
+	}
+	if err := in.needs("." + recording.Format); err != nil {
+		return out, fmt.Errorf("%w; the recording goes on", err)
+	}
+	// The recording is given up only once its file is open, so a bad path loses nothing.
+	out.saved, err = in.save(t.call, "recording."+recording.Format, func(w io.Writer) error {
+		t.session.TakeRecording()
+		out.Seconds = time.Since(recording.Started).Round(10 * time.Millisecond).Seconds()
+		err := recording.Stop(ctx, w)
+		if errors.Is(err, cdp.ErrDetached) || errors.Is(err, cdp.ErrClosed) {
+			return verb.Fail("recording_lost", "the tab closed before its recording was stopped").WithHint("Stop a recording before closing its tab.")
+		}
+		return err
+	})
+	return out, err
+}
+
+func (p *pup) captureVerbs() []verb.Verb {
+	return []verb.Verb{
+		captureVerb(p, verb.Def[screenshotIn, screenshotOut]{
+			Name: "screenshot", Everyday: true, Summary: "Take a picture of the viewport, an element or the whole page.",
+			Example: `{"url": "https://example.com", "outputPath": "example.png"}`,
+		}, screenshot),
+		captureVerb(p, verb.Def[pdfIn, saved]{Name: "pdf", Summary: "Print the page to a PDF.", Example: `{"outputPath": "page.pdf"}`}, pdf),
+		tabVerb[recordIn, recordOut]{
+			Def: verb.Def[recordIn, recordOut]{
+				Name: "record_start", Summary: "Begin a video of the tab. Its window may stay covered.", Hint: "Call record_stop before the tab closes.",
+			},
+			Effect: verb.Create, Limit: readLimit,
+			Do: func(ctx context.Context, t turn, in recordIn) (out recordOut, err error) {
+				err = t.run(ctx, func(ctx context.Context) error {
+					recording, err := t.session.Record(ctx, t.tab, in.Format)
+					if err == nil {
+						out.Format = recording.Format
+					}
+					return err
+				})
+				return out, err
+			},
+		}.on(p),
+		tabVerb[recordStopIn, recordStopOut]{
+			Def:    verb.Def[recordStopIn, recordStopOut]{Name: "record_stop", Summary: "End the video and save it.", Example: `{"outputPath": "demo.mp4"}`},
+			Effect: verb.Create, Limit: loadLimit, Do: recordStop,
+		}.on(p),
+	}
+}

@@ -1,0 +1,166 @@
+package pup
+
+import (
+	"context"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/page"
+	"deskhand/internal/pup/session"
+)
+
+const downloadLimit = 2 * time.Minute
+
+type uploadIn struct {
+	page.Element
+	Paths []verb.Path `json:"paths" alias:"path,files" arg:"required,positional" doc:"the files"`
+	onTab
+}
+
+func (in uploadIn) Validate() error {
+	if len(in.Paths) == 0 {
+		return errors.New("paths must name at least one file")
+	}
+	return in.Check(true)
+}
+
+func upload(ctx context.Context, tab *page.Tab, in uploadIn) error {
+	var paths []string
+	for _, path := range in.Paths {
+		// The browser would take a missing file, and send it as an empty one.
+		file, err := os.Open(string(path))
+		if err != nil {
+			return err
+		}
+		file.Close()
+		paths = append(paths, string(path))
+	}
+	return tab.Upload(ctx, in.Element, paths)
+}
+
+type downloadIn struct {
+	URL string `json:"url" arg:"positional" doc:"the file's address; with neither this nor an element, the file that the tab is showing"`
+	page.Element
+	OutputPath verb.OutputPath `json:"outputPath" doc:"a new file; by default it keeps its name, in the session's download folder"`
+	onTab
+}
+
+func (in *downloadIn) Validate() error {
+	if in.URL != "" && in.Given() {
+		return errors.New("give url or an element, not both")
+	}
+	if err := errors.Join(parseURL(&in.URL), in.Check(false)); err != nil || in.URL == "" || isWebAddress(in.URL) {
+		return err
+	}
+	return errors.New("url must be an http or https address; for a blob: or data: link, give its element")
+}
+
+func isWebAddress(address string) bool { return strings.HasPrefix(strings.ToLower(address), "http") }
+
+func download(ctx context.Context, t turn, in downloadIn) (file session.Download, err error) {
+	limited, cancel := context.WithTimeout(ctx, t.limit)
+	defer cancel()
+	wantPage := session.IsPageName(string(in.OutputPath))
+	fetch := func(address, referrer string) (session.Download, error) {
+		if !isWebAddress(address) {
+			return file, session.ErrNotAFile(address)
+		}
+		if !isWebAddress(referrer) {
+			referrer = ""
+		}
+		return t.session.Fetch(limited, address, referrer, wantPage)
+	}
+	switch {
+	case in.Given():
+		file, err = downloadByClick(limited, t, in.Element, wantPage, fetch)
+	case in.URL != "":
+		file, err = fetch(in.URL, t.tab.Address())
+	default:
+		file, err = fetch(t.tab.Address(), "")
+	}
+	if err != nil || in.OutputPath == "" {
+		return file, err
+	}
+	kept, path := *file.Path, string(in.OutputPath)
+	err = t.call.WriteFile(path, func(w io.Writer) error {
+		source, err := os.Open(kept)
+		if err != nil {
+			return err
+		}
+		defer source.Close()
+		_, err = io.Copy(w, source)
+		return err
+	})
+	if err != nil {
+		t.call.Attach("downloads", []session.Download{file})
+		return file, err
+	}
+	file.Name, file.Path = filepath.Base(path), &path
+	return file, os.Remove(kept)
+}
+
+// downloadByClick clicks an element and takes the file that follows. One that the browser shows
+// instead of saving, such as a PDF, is fetched, and the tabs are put back as they were.
+func downloadByClick(ctx context.Context, t turn, e page.Element, wantPage bool, fetch func(address, referrer string) (session.Download, error)) (session.Download, error) {
+	earlier, from := t.session.UnreportedDownloads(), t.tab.Address()
+	if earlier != nil {
+		t.call.Attach("downloads", earlier)
+	}
+	t.limit = min(t.limit, actionLimit)
+	outcome, err := t.act(ctx, func(ctx context.Context) error { return t.tab.Click(ctx, e, page.Click{Button: "left", Count: 1}) })
+	if err != nil {
+		return session.Download{}, err
+	}
+	downloads, showing := outcome.Downloads, t.tab
+	if len(outcome.NewTabs) > 0 {
+		if showing, err = t.session.Tab(outcome.NewTabs[0].TabID); err != nil {
+			return session.Download{}, err
+		}
+	}
+	address, _, _ := strings.Cut(showing.Address(), "#")
+	if downloads == nil && !strings.HasPrefix(from+"#", address+"#") && isWebAddress(address) {
+		file, err := fetch(address, from)
+		switch {
+		case err != nil:
+		case showing != t.tab:
+			err = t.session.CloseTab(ctx, showing, true)
+		default:
+			_, err = t.tab.Go(ctx, -1, page.Trip{Limit: loadLimit, Leave: true})
+		}
+		return file, err
+	}
+	if downloads == nil && t.tab.Dialog() != nil {
+		return session.Download{}, verb.Fail("dialog_open", "the click opened a dialog").WithHint("Answer it with dialog; that reply lists the download.")
+	}
+	if !slices.ContainsFunc(downloads, func(d session.Download) bool { return d.State != session.DownloadInProgress }) {
+		if downloads, err = t.session.AwaitDownloads(ctx); err != nil {
+			return session.Download{}, err
+		}
+	}
+	last := downloads[len(downloads)-1]
+	return last, last.Check(wantPage || session.IsPageName(last.URL) && session.IsPageName(last.Name))
+}
+
+func (p *pup) fileVerbs() []verb.Verb {
+	return []verb.Verb{
+		action(p, verb.Def[uploadIn, session.Outcome]{
+			Name: "upload", Everyday: true, Example: `{"ref": "e5", "paths": ["drawing.pdf"]}`,
+			Summary: "Give files to a file input, or to the button that asks for them.",
+		}, upload),
+		tabVerb[downloadIn, session.Download]{
+			Def: verb.Def[downloadIn, session.Download]{
+				Name: "download", Everyday: true,
+				Summary: "Save a file by its address or by clicking an element, with the session's login.",
+				Details: "A PDF that the browser would show is saved too. A web page, such as a login form, is refused. Nothing is overwritten.",
+				Example: `{"url": "https://example.com/datasheet.pdf", "outputPath": "datasheet.pdf"}`,
+			},
+			Effect: verb.Create, Limit: downloadLimit, Do: download,
+		}.on(p),
+	}
+}

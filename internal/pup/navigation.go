@@ -1,0 +1,101 @@
+package pup
+
+import (
+	"context"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/page"
+	"deskhand/internal/pup/session"
+)
+
+// withLeave is the part of an input that answers "Leave site?".
+type withLeave struct {
+	BeforeUnload string `json:"beforeUnload" enum:"accept,dismiss" doc:"the answer to \"Leave site?\": accept by default, but dismiss once the user has had the window"`
+}
+
+func (in withLeave) leaves(s *session.Session) bool {
+	return in.BeforeUnload == "accept" || in.BeforeUnload == "" && !s.UserTouched()
+}
+
+// parseURL completes an address in place. An empty one is left so.
+func parseURL(address *string) (err error) {
+	if *address != "" {
+		*address, err = page.ParseURL(*address)
+	}
+	return err
+}
+
+// arrival is the reply of a navigation.
+type arrival struct {
+	page.Arrival
+	Downloads []session.Download `json:"downloads,omitempty" doc:"if the address was a file's, it was saved and the tab stayed where it was"`
+}
+
+func (t turn) travel(ctx context.Context, leave withLeave, navigate func(page.Trip) (page.Arrival, error)) (out arrival, err error) {
+	out.Downloads, err = t.session.Travel(ctx, t.tab, func() (err error) {
+		out.Arrival, err = navigate(page.Trip{Limit: t.limit, Leave: leave.leaves(t.session)})
+		return err
+	})
+	return out, err
+}
+
+type travelIn struct {
+	onTab
+	withLeave
+}
+
+type navigateIn struct {
+	URL string `json:"url" arg:"required,positional" doc:"the address; https:// may be left out"`
+	travelIn
+}
+
+func (in *navigateIn) Validate() (err error) {
+	in.URL, err = page.ParseURL(in.URL)
+	return err
+}
+
+func (p *pup) navigationVerbs() []verb.Verb {
+	move := func(name, summary string, how func(context.Context, *page.Tab, page.Trip) (page.Arrival, error)) verb.Verb {
+		return tabVerb[travelIn, arrival]{
+			Def:    verb.Def[travelIn, arrival]{Name: name, Summary: summary},
+			Effect: verb.Modify, Limit: loadLimit,
+			Do: func(ctx context.Context, t turn, in travelIn) (arrival, error) {
+				return t.travel(ctx, in.withLeave, func(trip page.Trip) (page.Arrival, error) { return how(ctx, t.tab.Tab, trip) })
+			},
+		}.on(p)
+	}
+	return []verb.Verb{
+		tabVerb[navigateIn, arrival]{
+			Def: verb.Def[navigateIn, arrival]{
+				Name: "navigate", Aliases: []string{"goto"}, Everyday: true,
+				Summary: "Load a page in the tab, and wait for it.",
+				Details: "With no session open, it opens the default one. An HTTP error is a page like any other: see `status`.",
+				Example: `{"url": "https://example.com"}`,
+			},
+			Effect: verb.Modify, Limit: loadLimit,
+			Open: func(ctx context.Context, name string, in navigateIn) (*session.Session, func(), error) {
+				s, err := p.sessions.Use(ctx, name)
+				if in.SessionID != "" || !hasCode(err, "session_not_found") {
+					return s, nil, err
+				}
+				if s, err = p.sessions.Open(ctx, name, "", false); err != nil {
+					return nil, nil, err
+				}
+				return s, func() { s.Placement(ctx) }, nil
+			},
+			Do: func(ctx context.Context, t turn, in navigateIn) (arrival, error) {
+				return t.travel(ctx, in.withLeave, func(trip page.Trip) (page.Arrival, error) { return t.tab.Navigate(ctx, in.URL, trip) })
+			},
+		}.on(p),
+		move("back", "Go back one page.", func(ctx context.Context, tab *page.Tab, trip page.Trip) (page.Arrival, error) {
+			return tab.Go(ctx, -1, trip)
+		}),
+		move("forward", "Go forward one page.", func(ctx context.Context, tab *page.Tab, trip page.Trip) (page.Arrival, error) {
+			return tab.Go(ctx, 1, trip)
+		}),
+		move("reload", "Load the page again; this also restarts one that has hung or crashed.",
+			func(ctx context.Context, tab *page.Tab, trip page.Trip) (page.Arrival, error) {
+				return tab.Reload(ctx, trip)
+			}),
+	}
+}

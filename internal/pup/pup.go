@@ -1,0 +1,207 @@
+// Package pup declares the verbs of the program that drives a browser behind the user's work.
+package pup
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"deskhand/internal/bridge"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/browser"
+	"deskhand/internal/pup/session"
+)
+
+// Listing is how ab knows pup.
+var Listing = bridge.Listing{
+	Name: "puppeteer", DisplayName: "pup", Category: "browser", StatusVerb: "browser_readiness",
+	Tags: []string{"browser", "chrome", "automation", "screenshot"},
+}
+
+type pup struct {
+	program  *verb.Program
+	sessions *session.Manager
+}
+
+// Program returns pup, with its data in PUP_HOME or else ~/.adom.
+func Program() (*verb.Program, error) {
+	dataDir := os.Getenv("PUP_HOME")
+	if dataDir == "" {
+		home, err := os.UserHomeDir()
+		if err != nil {
+			return nil, fmt.Errorf("set PUP_HOME to a folder for pup's data: %w", err)
+		}
+		dataDir = filepath.Join(home, ".adom")
+	}
+	dataDir, err := filepath.Abs(dataDir)
+	if err != nil {
+		return nil, err
+	}
+	p := &pup{sessions: session.NewManager(dataDir)}
+	p.program = &verb.Program{
+		Name: "pup", Version: bridge.Version, Prefixes: []string{"pup_", "browser_"}, DataDir: dataDir,
+		Summary: "Drive a real Chrome that stays behind the user's work.",
+		Verbs: slices.Concat(p.windowVerbs(), p.navigationVerbs(), p.readingVerbs(), p.captureVerbs(), p.inputVerbs(),
+			p.fileVerbs(), p.waitingVerbs(), p.tabVerbs(), p.logVerbs(), p.settingVerbs(), p.statusVerbs()),
+		Light: p.light,
+		Start: func(ctx context.Context, _ bool) { p.sessions.Start(ctx) },
+		Holds: p.sessions.Holds,
+		Stop:  p.sessions.Stop,
+	}
+	return p.program, nil
+}
+
+func (p *pup) light() verb.Light {
+	candidates := browser.Candidates(p.program.DataDir)
+	if len(candidates) == 0 {
+		failure := browser.NotFound()
+		return verb.Light{LED: "red", Summary: "No browser", Tooltip: failure.Message + ". " + failure.Hint}
+	}
+	return verb.Light{LED: "green", Summary: "Ready", Tooltip: "pup drives " + candidates[0].Path}
+}
+
+// Time limits that timeoutMs replaces.
+const (
+	actionLimit  = 5 * time.Second
+	readLimit    = 15 * time.Second
+	loadLimit    = 30 * time.Second
+	longestLimit = time.Hour
+	// overhead is what any call may need besides: starting a browser, and following what an action set off.
+	overhead = 2 * time.Minute
+)
+
+// inSession is the part of a verb's input that names a session.
+type inSession struct {
+	SessionID string `json:"sessionId" alias:"session" doc:"the active session by default"`
+}
+
+// onTab is the part of a verb's input that names a tab.
+type onTab struct {
+	inSession
+	TabID     string `json:"tabId" alias:"tab" doc:"the session's active tab by default"`
+	TimeoutMs int    `json:"timeoutMs" alias:"timeout" doc:"how long to wait, in milliseconds"`
+}
+
+// placed is an input that embeds inSession or onTab.
+type placed interface{ place() onTab }
+
+func (in inSession) place() onTab { return onTab{inSession: in} }
+func (in onTab) place() onTab     { return in }
+
+func (in onTab) limit(usual time.Duration) time.Duration {
+	return cmp.Or(time.Duration(in.TimeoutMs)*time.Millisecond, usual)
+}
+
+func (in onTab) check() error {
+	if in.TimeoutMs < 0 || in.TimeoutMs > int(longestLimit.Milliseconds()) {
+		return verb.Fail(verb.CodeInvalidArguments, "timeoutMs must be between 1 and %d", longestLimit.Milliseconds())
+	}
+	return session.CheckName("sessionId", in.SessionID)
+}
+
+// turn is one call's use of a session.
+type turn struct {
+	call    *verb.Call
+	session *session.Session
+	tab     *session.Tab
+	limit   time.Duration
+}
+
+// run runs work on the tab, within the call's limit.
+func (t turn) run(ctx context.Context, work func(context.Context) error) error {
+	return t.tab.Run(ctx, t.limit, work)
+}
+
+// act runs input on the tab, and follows what it sets off.
+func (t turn) act(ctx context.Context, input func(context.Context) error) (session.Outcome, error) {
+	return t.session.Act(ctx, t.tab, func() error { return t.run(ctx, input) })
+}
+
+// tabVerb is a verb that works on one tab. Its calls are queued by session.
+type tabVerb[In placed, Out any] struct {
+	verb.Def[In, Out]
+	Effect verb.Effect
+	Limit  time.Duration
+	// Unqueued verbs may run during another call, as one that frees a stuck page must.
+	Unqueued bool
+	// Open, if set, replaces the lookup of the session. done runs at the end of the call.
+	Open func(ctx context.Context, name string, in In) (s *session.Session, done func(), err error)
+	Do   func(context.Context, turn, In) (Out, error)
+}
+
+func (v tabVerb[In, Out]) on(p *pup) verb.Verb {
+	def := v.Def
+	def.Timeout = v.Limit
+	def.Plan = func(in In) verb.Plan {
+		plan := p.plan(v.Effect, in.place().SessionID, !v.Unqueued)
+		plan.Timeout = min(in.place().limit(v.Limit), longestLimit) + overhead
+		if v.Plan != nil {
+			own := v.Plan(in)
+			plan.Effect = own.Effect
+			if own.Target != "" {
+				plan.Target, plan.Lane = own.Target, own.Target
+			}
+		}
+		return plan
+	}
+	def.Run = func(ctx context.Context, call *verb.Call, in In) (out Out, err error) {
+		if err := in.place().check(); err != nil {
+			return out, err
+		}
+		t := turn{call: call, limit: in.place().limit(v.Limit)}
+		if v.Open == nil {
+			t.session, err = p.sessions.Use(ctx, call.Plan.Target)
+		} else {
+			var done func()
+			if t.session, done, err = v.Open(ctx, call.Plan.Target, in); done != nil {
+				defer done()
+			}
+		}
+		if err != nil {
+			return out, err
+		}
+		defer attachDialog(call, t.session, in.place().TabID)
+		if t.tab, err = t.session.Tab(in.place().TabID); err != nil {
+			return out, err
+		}
+		return v.Do(ctx, t, in)
+	}
+	return def
+}
+
+// plan settles which session a call is for, so that a later switch_window cannot redirect it.
+func (p *pup) plan(effect verb.Effect, sessionID string, queued bool) verb.Plan {
+	plan := verb.Plan{Effect: effect, Target: p.sessions.Resolve(sessionID), Timeout: overhead}
+	if queued {
+		plan.Lane = plan.Target
+	}
+	return plan
+}
+
+// attachDialog adds a tab's open dialog to the reply.
+func attachDialog(call *verb.Call, s *session.Session, tabID string) {
+	if tab, err := s.Tab(tabID); err == nil {
+		if dialog := tab.Dialog(); dialog != nil {
+			call.Attach("dialog", dialog)
+		}
+	}
+}
+
+// within refuses a number outside its range. Zero stands for the default.
+func within(name string, value, least, most int) error {
+	if value != 0 && (value < least || value > most) {
+		return fmt.Errorf("%s must be between %d and %d", name, least, most)
+	}
+	return nil
+}
+
+// hasCode tells whether err is a failure with this code.
+func hasCode(err error, code string) bool {
+	failure, ok := errors.AsType[*verb.Error](err)
+	return ok && failure.Code == code
+}

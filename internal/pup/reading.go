@@ -1,0 +1,202 @@
+package pup
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"math"
+	"strings"
+	"unicode/utf8"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/page"
+)
+
+// defaultMaxChars is about 6,000 tokens, well within what every client accepts.
+const defaultMaxChars = 20_000
+
+// paged is the part of an input that takes a long text piece by piece.
+type paged struct {
+	MaxChars int `json:"maxChars" doc:"the most characters to give; 20000 by default"`
+	Offset   int `json:"offset" doc:"where to go on from: the nextOffset of the last reply"`
+}
+
+func (in paged) check() error {
+	return errors.Join(within("maxChars", in.MaxChars, 50, 10_000_000), within("offset", in.Offset, 0, math.MaxInt32))
+}
+
+// cut says what was left out of a paged text.
+type cut struct {
+	Truncated  bool `json:"truncated,omitempty"`
+	NextOffset int  `json:"nextOffset,omitempty"`
+	TotalChars int  `json:"totalChars,omitempty"`
+}
+
+// piece returns the part of whole that was asked for, ending at a line's end if it holds one.
+func (in paged) piece(whole string, reserve int) (string, cut) {
+	limit := cmp.Or(in.MaxChars, defaultMaxChars)
+	if in.Offset == 0 && len(whole) <= limit {
+		return whole, cut{}
+	}
+	all := []rune(whole)
+	rest := all[min(in.Offset, len(all)):]
+	if len(rest) <= limit {
+		return string(rest), cut{}
+	}
+	part := string(rest[:max(limit-reserve, limit/2)])
+	if end := strings.LastIndexByte(part, '\n'); end >= 0 {
+		part = part[:end+1]
+	}
+	return part, cut{true, in.Offset + utf8.RuneCountInString(part), len(all)}
+}
+
+// noted is piece, with a last line that tells a reader what was cut.
+func (in paged) noted(whole string) (string, cut) {
+	const noteRoom = 90
+	part, c := in.piece(whole, noteRoom)
+	if c.Truncated {
+		part = strings.TrimSuffix(part, "\n") + fmt.Sprintf("\n[cut: %d of %d characters are left; go on with offset %d]\n", c.TotalChars-c.NextOffset, c.TotalChars, c.NextOffset)
+	}
+	return part, c
+}
+
+type snapshotIn struct {
+	page.Element
+	Interactive bool   `json:"interactive" doc:"only what can be acted on"`
+	Diff        bool   `json:"diff" doc:"only the lines that have gone (-) or come (+) since the last snapshot"`
+	Find        string `json:"find" doc:"only the nodes that contain this text, with their parents and children"`
+	paged
+	onTab
+}
+
+func (in snapshotIn) Validate() error {
+	if in.Diff && in.Offset > 0 {
+		return errors.New("a diff cannot be continued with offset, since each replaces the last; give a larger maxChars")
+	}
+	return errors.Join(in.Check(false), in.paged.check())
+}
+
+type snapshotOut struct {
+	URL      string `json:"url"`
+	Title    string `json:"title"`
+	Snapshot string `json:"snapshot" doc:"one node a line, such as button \"Save\" [ref=e12]"`
+	cut
+}
+
+func (o snapshotOut) Print(p *text.Printer) { p.Block(o.Snapshot) }
+
+func (o snapshotOut) NextStep() string {
+	if o.Truncated {
+		return "The page is larger than this. Go on with offset, or narrow it with find, interactive or a ref."
+	}
+	return ""
+}
+
+type textIn struct {
+	page.Element
+	paged
+	onTab
+}
+
+func (in textIn) Validate() error { return errors.Join(in.Check(false), in.paged.check()) }
+
+type textOut struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+	Text  string `json:"text" doc:"Markdown"`
+	cut
+}
+
+func (o textOut) Print(p *text.Printer) { p.Block(o.Text) }
+
+type evalIn struct {
+	Expression string `json:"expression" alias:"expr,js" arg:"required,positional" doc:"JavaScript; the value of its last statement is returned, and await and return may be used"`
+	onTab
+}
+
+type evalOut struct {
+	Result json.RawMessage `json:"result" doc:"the value as JSON; null for undefined"`
+}
+
+func (o evalOut) Print(p *text.Printer) {
+	var plain string
+	if bytes.HasPrefix(o.Result, []byte(`"`)) && json.Unmarshal(o.Result, &plain) == nil {
+		p.Block(strings.TrimSuffix(plain, "\n") + "\n")
+		return
+	}
+	p.Line("%s", o.Result)
+}
+
+// largestResult keeps a runaway value from filling the server's memory and the caller's.
+const largestResult = 8 << 20
+
+func (p *pup) readingVerbs() []verb.Verb {
+	return []verb.Verb{
+		tabVerb[snapshotIn, snapshotOut]{
+			Def: verb.Def[snapshotIn, snapshotOut]{
+				Name: "snapshot", Everyday: true,
+				Summary: "Describe the page, or one element, as a tree with refs to act on.",
+				Details: "Frames and shadow roots are included. A ref lasts as long as its element does.",
+				Example: `{"find": "checkout"}`,
+			},
+			Effect: verb.Read, Limit: readLimit,
+			Do: func(ctx context.Context, t turn, in snapshotIn) (out snapshotOut, err error) {
+				err = t.run(ctx, func(ctx context.Context) error {
+					whole, err := t.tab.Snapshot(ctx, in.Element, in.Interactive, in.Diff)
+					if err != nil {
+						return err
+					}
+					if in.Find != "" {
+						whole = page.Find(whole, in.Find)
+					}
+					out.Snapshot, out.cut = in.noted(whole)
+					out.URL = t.tab.URL()
+					out.Title, err = t.tab.Title(ctx)
+					return err
+				})
+				return out, err
+			},
+		}.on(p),
+		tabVerb[textIn, textOut]{
+			Def: verb.Def[textIn, textOut]{
+				Name: "text", Everyday: true, Summary: "Read the page, or one element, as Markdown.", Example: `{"selector": "main"}`,
+			},
+			Effect: verb.Read, Limit: readLimit,
+			Do: func(ctx context.Context, t turn, in textIn) (out textOut, err error) {
+				err = t.run(ctx, func(ctx context.Context) error {
+					whole, err := t.tab.Markdown(ctx, in.Element)
+					if err != nil {
+						return err
+					}
+					out.Text, out.cut = in.noted(whole)
+					out.URL = t.tab.URL()
+					out.Title, err = t.tab.Title(ctx)
+					return err
+				})
+				return out, err
+			},
+		}.on(p),
+		tabVerb[evalIn, evalOut]{
+			Def: verb.Def[evalIn, evalOut]{
+				Name: "eval", Aliases: []string{"evaluate"}, Everyday: true,
+				Summary: "Run JavaScript in the page and return its value.", Example: `{"expression": "document.title"}`,
+			},
+			Effect: verb.Modify, Limit: readLimit,
+			Do: func(ctx context.Context, t turn, in evalIn) (out evalOut, err error) {
+				err = t.run(ctx, func(ctx context.Context) (err error) {
+					out.Result, err = t.tab.Eval(ctx, in.Expression)
+					return err
+				})
+				if len(out.Result) > largestResult {
+					return evalOut{}, verb.Fail(verb.CodeLimitExceeded, "the script ran, but its value is larger than %d MiB", largestResult>>20).
+						WithHint("Return a part of it at a time.")
+				}
+				return out, err
+			},
+		}.on(p),
+	}
+}

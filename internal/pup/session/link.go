@@ -1,0 +1,265 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"time"
+
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+	"deskhand/internal/pup/keeper"
+	"deskhand/internal/pup/page"
+)
+
+// shutdownGrace tells a window that the user closed from one that closed with its browser.
+const shutdownGrace = 500 * time.Millisecond
+
+// link is the server's connection to one running browser.
+type link struct {
+	*keeper.Client
+	m       *Manager
+	profile *profile
+	life    context.Context // ends with the connection
+
+	tabs      map[string]*Tab        // by target id, with or without an owner
+	dialogs   map[string]*cdp.Dialog // by target id: the keeper tells of them before their tabs are attached
+	downloads map[string]*Download   // by the browser's id, while under way
+	fetches   map[string]*fetch      // by the target id of their hidden page
+	attended  bool                   // the user may have one of its windows
+	joined    bool                   // the tabs that it had at first have been dealt with
+}
+
+// Tab is a tab of a session.
+type Tab struct {
+	*page.Tab
+	ID string
+
+	owner    *Session
+	openerID string // a target id
+	asked    bool   // a verb made it
+}
+
+// connect returns the profile's link, making one if need be. The profile's turn is held.
+func (m *Manager) connect(ctx context.Context, p *profile, launch bool) (*link, error) {
+	if l := cond.Read(&m.mu, func() *link { return p.link }); l != nil {
+		if l.alive() {
+			return l, nil
+		}
+		<-l.life.Done() // its sessions are being told
+	}
+	life, die := context.WithCancel(context.Background())
+	l := &link{m: m, profile: p, life: life, tabs: map[string]*Tab{}, downloads: map[string]*Download{}, fetches: map[string]*fetch{}}
+	dial := keeper.Dial
+	if launch {
+		dial = keeper.Start
+	}
+	var err error
+	if l.Client, err = dial(ctx, m.dataDir, p.name, l.followKeeper); err != nil {
+		die()
+		return nil, err
+	}
+	go func() {
+		defer die()
+		<-l.Done()
+		m.mu.Change(l.lost)
+	}()
+	cdp.TargetAttached.On(l.Root, l.attached)
+	cdp.TargetDetached.On(l.Root, l.detached)
+	l.followDownloads()
+	if err = os.MkdirAll(m.incomingDir(), 0o700); err == nil {
+		cdp.BrowserSetDownloadBehavior.Send(l.Root, cdp.DownloadBehavior{Behavior: "allowAndName", DownloadPath: m.incomingDir(), EventsEnabled: true})
+		_, err = cdp.TargetSetAutoAttach.Do(ctx, l.Root, cdp.AttachAll("page", true))
+	}
+	if err != nil {
+		l.Close()
+		return nil, err
+	}
+	m.mu.Change(l.rejoin)
+	return l, nil
+}
+
+func (l *link) alive() bool {
+	select {
+	case <-l.Done():
+		return false
+	default:
+		return true
+	}
+}
+
+func (l *link) followKeeper(s *cdp.Session) {
+	l.m.mu.Change(func() { l.dialogs = map[string]*cdp.Dialog{} })
+	keeper.DialogChanged.On(s, func(e keeper.DialogState) {
+		l.m.mu.Change(func() {
+			if tab := l.tabs[e.TargetID]; tab != nil {
+				tab.SetDialog(e.Dialog)
+			} else if !l.joined {
+				l.dialogs[e.TargetID] = e.Dialog
+			}
+		})
+	})
+	keeper.Taken.On(s, func(cdp.None) { l.m.mu.Change(func() { l.attend(true) }) })
+}
+
+// attend is called under the lock.
+func (l *link) attend(attended bool) {
+	l.attended = attended
+	for _, tab := range l.tabs {
+		tab.SetAttended(attended)
+		if attended && tab.owner != nil {
+			tab.owner.record.UserTouched = true
+		}
+	}
+	l.m.saveSoon()
+}
+
+// rejoin gives each saved session those of its tabs that are still open. The lock is held.
+func (l *link) rejoin() {
+	l.profile.link, l.joined, l.dialogs = l, true, nil
+	for _, s := range l.m.sessions {
+		if s.profile != l.profile {
+			continue
+		}
+		for _, saved := range s.record.Tabs {
+			if tab := l.tabs[saved.TargetID]; tab != nil {
+				tab.ID, tab.asked = saved.ID, true
+				s.own(l, tab)
+			}
+		}
+	}
+	for _, tab := range l.tabs {
+		if tab.owner == nil {
+			go l.adopt(tab)
+		} else {
+			go tab.Rediscover(l.life)
+		}
+	}
+}
+
+// lost leaves the link's sessions to be revived. The lock is held.
+func (l *link) lost() {
+	for _, s := range l.m.sessions {
+		if s.link == l {
+			s.noteTabs()
+			s.link, s.tabs = nil, nil
+		}
+	}
+	for _, tab := range l.tabs {
+		tab.Detach(page.ErrBrowserGone())
+	}
+	for _, d := range l.downloads {
+		d.State = DownloadFailed
+	}
+	if l.profile.link == l {
+		l.profile.link = nil
+	}
+	l.m.saveSoon()
+}
+
+func (l *link) attached(e cdp.Attached) {
+	if e.TargetInfo.Type != "page" {
+		return // a download's hidden page, which has its own owner
+	}
+	m, target := l.m, cdp.Target{TargetID: e.TargetInfo.TargetID}
+	tab := &Tab{openerID: e.TargetInfo.OpenerID, Tab: page.Attach(l.Root.Child(e.SessionID), e.TargetInfo, page.Host{
+		Moved: m.saveSoon, NewRefs: m.refs.take, Secrets: &m.secrets,
+		AnswerDialog: func(ctx context.Context, answer cdp.DialogAnswer) error {
+			_, err := keeper.AnswerDialog.Do(ctx, l.Keeper, keeper.Answer{Target: target, DialogAnswer: answer})
+			return err
+		},
+	})}
+	m.mu.Change(func() {
+		l.tabs[target.TargetID] = tab
+		tab.SetDialog(l.dialogs[target.TargetID])
+		if l.attended {
+			tab.SetAttended(true)
+		}
+		if opener := l.tabs[tab.openerID]; opener != nil && opener.owner != nil {
+			opener.owner.own(l, tab)
+		}
+		if l.joined {
+			go l.adopt(tab)
+		}
+	})
+	tab.Resume()
+}
+
+// adopt finds an owner for a tab that no verb made, and has its window parked if that is new.
+func (l *link) adopt(tab *Tab) {
+	if cond.Read(&l.m.mu, func() bool { return tab.owner == nil }) {
+		// A verb that is making a tab holds the turn until it has claimed it.
+		if l.profile.turn.Acquire(l.life, 1) != nil {
+			return
+		}
+		l.profile.turn.Release(1)
+	}
+	if cond.Read(&l.m.mu, func() bool { return tab.asked }) {
+		return
+	}
+	go tab.Rediscover(l.life) // not every new tab waits for us
+	window, err := l.windowOf(l.life, tab)
+	if err != nil {
+		return
+	}
+	var owner *Session
+	for _, s := range l.m.List() {
+		if s.liveLink() != l {
+			continue
+		}
+		if active, err := s.Tab(""); owner == nil {
+			owner = s
+		} else if err == nil {
+			if theirs, _ := l.windowOf(l.life, active); theirs == window {
+				owner = s
+			}
+		}
+	}
+	l.m.mu.Change(func() {
+		if tab.owner == nil && owner != nil && owner.link == l && l.tabs[tab.TargetID] == tab {
+			owner.own(l, tab)
+		}
+	})
+	keeper.Park.Send(l.Keeper, window)
+}
+
+func (l *link) windowOf(ctx context.Context, tab *Tab) (cdp.WindowID, error) {
+	window, err := cdp.BrowserGetWindowForTarget.Do(ctx, l.Root, cdp.Target{TargetID: tab.TargetID})
+	if errors.Is(err, cdp.ErrClosed) {
+		err = page.ErrBrowserGone()
+	}
+	return cdp.WindowID{WindowID: window.WindowID}, err
+}
+
+func (l *link) detached(e cdp.Detached) {
+	l.m.mu.Change(func() {
+		tab := l.tabs[e.TargetID]
+		if tab == nil || tab.Session().ID != e.SessionID {
+			return
+		}
+		delete(l.tabs, e.TargetID)
+		tab.Detach(page.ErrTabClosed())
+		s := tab.owner
+		if s == nil || s.link != l {
+			return
+		}
+		s.noteTabs()
+		s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
+		if len(s.tabs) == 0 {
+			time.AfterFunc(shutdownGrace, func() {
+				if _, err := cdp.BrowserGetVersion.Do(l.life, l.Root, cdp.None{}); err == nil {
+					_ = s.end(l.life) // fails only if the browser has gone meanwhile
+				}
+			})
+			return
+		}
+		if s.record.ActiveTab == tab.ID {
+			s.record.ActiveTab = s.tabs[len(s.tabs)-1].ID
+			if opener := l.tabs[tab.openerID]; opener != nil && opener.owner == s {
+				s.record.ActiveTab = opener.ID
+			}
+		}
+		l.m.saveSoon()
+	})
+}

@@ -1,0 +1,232 @@
+// Package session keeps track of pup's sessions: which tabs each has, in which profile's browser,
+// and how to get them back after the server, the keeper or the browser has died.
+package session
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"maps"
+	"os"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cond"
+	"deskhand/internal/pup/idle"
+	"deskhand/internal/pup/keeper"
+	"deskhand/internal/pup/page"
+)
+
+// DefaultName is the session of callers who never name one.
+const DefaultName = "default"
+
+// Manager holds the sessions of one data folder. It is empty until Start.
+type Manager struct {
+	dataDir  string
+	launches *semaphore.Weighted // more at once than there are processors would only starve each other
+	secrets  page.Secrets
+	refs     refCounter
+	memory   idle.Trimmer
+	dirty    chan struct{}
+	saving   sync.Mutex
+
+	// mu guards the manager, its sessions, profiles and links. A tab's lock may be taken inside it.
+	mu       cond.Mutex
+	sessions map[string]*Session // by folded name
+	profiles map[string]*profile
+}
+
+// profile is a browser's data folder, and the browser if it runs.
+type profile struct {
+	name string
+	turn *semaphore.Weighted // held to start or end the browser, and to make a window or tab in it
+	link *link
+}
+
+// NewManager touches nothing on disk.
+func NewManager(dataDir string) *Manager {
+	return &Manager{
+		dataDir: dataDir, launches: semaphore.NewWeighted(int64(runtime.NumCPU())), dirty: make(chan struct{}, 1),
+		sessions: map[string]*Session{}, profiles: map[string]*profile{},
+	}
+}
+
+// CheckName refuses a name that could not be a file's on every system, or could lead out of its folder.
+func CheckName(what, name string) error {
+	const longest = 64
+	allowed := func(r rune) bool {
+		return r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' || r >= '0' && r <= '9' || strings.ContainsRune("._-", r)
+	}
+	stem, _, _ := strings.Cut(fold(name), ".")
+	device := slices.Contains([]string{"con", "prn", "aux", "nul"}, stem) ||
+		len(stem) == 4 && (stem[:3] == "com" || stem[:3] == "lpt") && stem[3] >= '0' && stem[3] <= '9'
+	if name == "" || len(name) <= longest && strings.TrimFunc(name, allowed) == "" && stem != "" && name[0] != '-' && !strings.HasSuffix(name, ".") && !device {
+		return nil
+	}
+	return verb.Fail(verb.CodeInvalidArguments, "%s %.80q is not a usable name", what, name).
+		WithHint("Use up to 64 letters, digits, dots, dashes and underscores, starting with a letter or digit, and not a Windows device name.")
+}
+
+// fold makes names that differ only in case the same, as they are on Windows and macOS disks.
+func fold(name string) string { return strings.ToLower(name) }
+
+// Resolve returns the session that a call means: the one named, or else the one last opened or switched to.
+func (m *Manager) Resolve(name string) string {
+	if name != "" {
+		return fold(name)
+	}
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	var active *Session
+	for _, s := range m.sessions {
+		if !s.record.Temporary && (active == nil || s.record.Activated.After(active.record.Activated)) {
+			active = s
+		}
+	}
+	if active == nil {
+		return DefaultName
+	}
+	return fold(active.Name)
+}
+
+// List returns the sessions by name.
+func (m *Manager) List() []*Session {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	return slices.SortedFunc(maps.Values(m.sessions), func(a, b *Session) int { return cmp.Compare(a.Name, b.Name) })
+}
+
+// Holds tells whether any browser is running under this server.
+func (m *Manager) Holds() bool {
+	return slices.ContainsFunc(m.List(), func(s *Session) bool { return s.liveLink() != nil })
+}
+
+// Find returns a session as it is, without starting its browser.
+func (m *Manager) Find(name string) (*Session, error) {
+	m.memory.Touch()
+	if s := cond.Read(&m.mu, func() *Session { return m.sessions[fold(name)] }); s != nil {
+		return s, nil
+	}
+	var names []string
+	for _, s := range m.List() {
+		names = append(names, s.Name)
+	}
+	if names == nil {
+		return nil, verb.Fail("session_not_found", "no session is open").WithHint("Start one with open_window.")
+	}
+	return nil, verb.Fail("session_not_found", "there is no session %q", name).WithHint("Those that are open: " + strings.Join(names, ", ") + ".")
+}
+
+// Use returns a session that is ready, joining or restarting its browser if need be.
+func (m *Manager) Use(ctx context.Context, name string) (*Session, error) {
+	s, err := m.Find(name)
+	if err != nil {
+		return nil, err
+	}
+	// A session whose last tab has just gone is about to be ended, or its browser found dead.
+	if err := m.mu.Until(ctx, func() bool { return s.link == nil || len(s.tabs) > 0 }); err != nil {
+		return nil, err
+	}
+	if s.liveLink() != nil {
+		return s, nil
+	}
+	if _, err := m.Find(name); err != nil {
+		return nil, err
+	}
+	return s, s.revive(ctx)
+}
+
+// Open returns the session with this name, first giving it a blank window if it is new. The profile
+// defaults to the session's name. A temporary session takes its profile with it when it closes.
+func (m *Manager) Open(ctx context.Context, name, profileName string, temporary bool) (*Session, error) {
+	if known, err := m.Find(name); err == nil && profileName != "" && fold(profileName) != known.Profile() {
+		return nil, verb.Fail("profile_mismatch", "session %q is open on the profile %q", name, known.Profile()).
+			WithHint("Close it first, or choose another sessionId.")
+	}
+	s, err := m.Use(ctx, name)
+	if failure, ok := errors.AsType[*verb.Error](err); !ok || failure.Code != "session_not_found" {
+		return s, err
+	}
+	m.mu.Change(func() {
+		s = m.add(record{Name: name, Profile: fold(cmp.Or(profileName, name)), Temporary: temporary, Activated: time.Now()})
+	})
+	if err := s.revive(ctx); err != nil {
+		return nil, errors.Join(err, s.end(context.WithoutCancel(ctx)))
+	}
+	return s, nil
+}
+
+// add is called under the lock.
+func (m *Manager) add(r record) *Session {
+	p := m.profiles[r.Profile]
+	if p == nil {
+		p = &profile{name: r.Profile, turn: semaphore.NewWeighted(1)}
+		m.profiles[p.name] = p
+	}
+	s := &Session{Name: r.Name, m: m, profile: p, record: r}
+	m.sessions[fold(r.Name)] = s
+	return s
+}
+
+// Stop saves the sessions and lets go of their browsers, which keep running for the next server.
+func (m *Manager) Stop() {
+	m.save()
+	for _, s := range m.List() {
+		if l := s.liveLink(); l != nil {
+			l.Close()
+		}
+	}
+}
+
+// end forgets a session, and closes its browser if no other session is in it.
+func (s *Session) end(ctx context.Context) error {
+	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.profile.turn.Release(1)
+	m := s.m
+	var unused *link
+	var left []*Tab
+	m.saving.Lock()
+	m.mu.Change(func() {
+		if m.sessions[fold(s.Name)] != s {
+			return
+		}
+		delete(m.sessions, fold(s.Name))
+		os.Remove(m.file(s.Name).Path)
+		left, unused = s.tabs, s.profile.link
+		s.link, s.tabs = nil, nil
+		for _, other := range m.sessions {
+			if other.link == unused {
+				unused = nil
+			}
+		}
+		if unused != nil {
+			s.profile.link = nil
+		}
+	})
+	m.saving.Unlock()
+	if recording := s.TakeRecording(); recording != nil {
+		recording.Discard()
+	}
+	var err error
+	if unused != nil {
+		err = unused.Quit(ctx)
+	}
+	for _, tab := range left {
+		err = errors.Join(err, tab.Close(ctx, true))
+	}
+	if s.record.Temporary {
+		endpoint := keeper.Endpoint(m.dataDir, s.profile.name)
+		for _, path := range []string{keeper.ProfileDir(m.dataDir, s.profile.name), endpoint.Path(".lock"), endpoint.Path(".log")} {
+			os.RemoveAll(path)
+		}
+	}
+	return err
+}
