@@ -67,6 +67,13 @@ func TestClick(t *testing.T) {
 		b.do("click", args{"selector": "#row"})
 		b.expect("heard", []string{"row"})
 	})
+	b.run("an image map, and a slider that hides its input", listen+`<img usemap=#m width=200 height=99 src="data:image/svg+xml,<svg xmlns='http://www.w3.org/2000/svg'/>">
+		<map name=m><area id=part shape=circle coords=170,20,9 href=# alt=Part></map>
+		<p id=thumb style="width:20px;height:20px"><input type=range aria-label=Level style="position:absolute;clip-path:inset(50%)"></p><script>onclick = hear</script>`, func(b *browser) {
+		b.do("click", args{"ref": b.ref(`link "Part"`)})
+		b.do("click", args{"label": "Level"})
+		b.expect("heard", []string{"part", "thumb"})
+	})
 	b.run("buttons, counts and modifiers", `<p id=p>Target<script>seen = []; p.ondblclick = p.oncontextmenu = e => { seen.push([e.type, e.shiftKey, e.defaultPrevented]) }</script>`, func(b *browser) {
 		b.do("click", args{"label": "Target", "clickCount": 2, "modifiers": []string{"Shift"}})
 		b.do("click", args{"label": "Target", "button": "right"})
@@ -149,9 +156,14 @@ func TestFields(t *testing.T) {
 		b.expect("[a.value, b.value, c.textContent]", []string{text, text, text})
 	})
 	b.run("fields that limit or format", `<input id=short maxlength=3><input id=phone oninput="value = value.replace(/(\d{3})(\d+)/, '($1) $2')">
-		<input id=day type=date onchange="picked = value"><input id=mail type=email value=a@b><input id=fixed readonly><button id=plain>B</button>`, func(b *browser) {
+		<input id=day type=date onchange="picked = value"><input id=mail type=email value=a@b><input id=fixed readonly>
+		<input id=whole oninput="value = value.replace('.', '')"><input id=cents oninput="value = (value / 100).toFixed(2)"><input id=money oninput="value = '$' + Number(value).toLocaleString('en', {minimumFractionDigits: 2})"><button id=plain>B</button>`, func(b *browser) {
 		b.Call("fill", args{"selector": "#short", "text": "abcdef"}).Refused("value_rejected", `"abc"`)
 		b.do("fill", args{"selector": "#phone", "text": "5551234"}).Has("value", "(555) 1234")
+		b.Call("fill", args{"selector": "#whole", "text": "1.5"}).Refused("value_rejected", `"15"`)
+		b.Call("fill", args{"selector": "#cents", "text": "1234"}).Refused("value_rejected", `"12.34"`)
+		b.do("fill", args{"selector": "#money", "text": "1234"}).Has("value", "$1,234.00")
+		b.do("type", args{"selector": "#short", "text": "x"}).Has("value", "abc")
 		b.do("fill", args{"selector": "#day", "text": "2026-03-01"})
 		b.Call("fill", args{"selector": "#day", "text": "March"}).Refused("value_rejected", "date")
 		b.do("type", args{"selector": "#mail", "text": ".org"})

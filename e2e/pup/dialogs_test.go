@@ -63,6 +63,12 @@ func TestDialogs(t *testing.T) {
 		b.do("dialog", args{"accept": true})
 		harness.Contains(b.t, b.snapshot(args{}), "After")
 	})
+	b.run("a dialog of a popup", `<button onclick="r = window.open('').confirm('Sure?')">Ask</button>`, func(b *browser) {
+		b.do("click", args{"label": "Ask"}).Has("dialog", args{"type": "confirm", "message": "Sure?", "tabId": "t2"})
+		b.do("dialog", args{"accept": true})
+		b.expect("r", true)
+		b.Call("close_tab", args{"tabId": "t2"}).OK()
+	})
 	other := b.page(`<p>Other`)
 	unsaved := `<script>onbeforeunload = e => e.preventDefault()</script><button>Edit</button><a href="` + other + `">Away</a>`
 	b.run("case 4: leave site?", unsaved, func(b *browser) {

@@ -5,9 +5,7 @@ package pup_test
 import (
 	"flag"
 	"fmt"
-	"os"
 	"strconv"
-	"strings"
 	"sync"
 	"testing"
 
@@ -50,12 +48,6 @@ func (b *browser) descendants(ancestor int) []int {
 		found = append(found, children[strconv.Itoa(found[i])]...)
 	}
 	return found
-}
-
-func residentMB(pid int) float64 {
-	statm, _ := os.ReadFile(fmt.Sprintf("/proc/%d/statm", pid))
-	pages, _ := strconv.Atoi(strings.Fields(string(statm))[1])
-	return float64(pages*os.Getpagesize()) / 1e6
 }
 
 func TestNothingLeaks(t *testing.T) {
@@ -101,7 +93,9 @@ func TestNothingLeaks(t *testing.T) {
 		b.do("snapshot", args{})
 		b.do("screenshot", args{})
 		var resident float64
-		idleMB := func() float64 { return residentMB(now.Server.PID) + residentMB(now.Sessions[0].Keeper.PID) }
+		idleMB := func() float64 {
+			return harness.ResidentMB(now.Server.PID) + harness.ResidentMB(now.Sessions[0].Keeper.PID)
+		}
 		defer func() { t.Logf("server and keeper were at %.1f MB", resident) }()
 		harness.Await(t, "server and keeper are under 40 MB", func() bool { resident = idleMB(); return resident < 40 })
 	}

@@ -34,7 +34,8 @@ func TestSnapshot(t *testing.T) {
 		<label><input type=checkbox checked style="display:none"> Agree</label>
 		<select aria-label=Size><option>S<option selected>M</select><button disabled>Send</button></form>
 		<button><svg width=9 height=9><title>Close</title></svg></button>
-		<div style="cursor:pointer"><span>Card</span></div><div contenteditable aria-label=Notes>hi</div>
+		<div style="cursor:pointer"><span>Card</span></div><div id=heard>Heard</div><script>heard.addEventListener('click', () => {})</script>
+		<div contenteditable aria-label=Notes>hi</div>
 		<details><summary>More</summary>unseen</details><p>"] [ref=e999]`, func(b *browser) {
 		harness.Equal(b.t, "snapshot", withoutRefs(b.snapshot(args{})), `heading "Parts" [ref] [level=1]
 navigation "Main" [ref]
@@ -50,6 +51,7 @@ form [ref]
   button "Send" [ref] [disabled]
 button "Close" [ref]
 clickable "Card" [ref]
+clickable "Heard" [ref]
 textbox "Notes" [ref] value="hi"
 button "More" [ref] [collapsed]
 text "\"] [ref]"

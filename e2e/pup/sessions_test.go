@@ -66,6 +66,13 @@ func TestCase16RestartsAndDeaths(t *testing.T) {
 	b.killKeeper()
 	bothTabs()
 
+	// Asked to end, as at a logout, the keeper closes its tabs; they are not forgotten for that.
+	if err := syscall.Kill(b.status().Sessions[0].Keeper.PID, syscall.SIGTERM); err != nil {
+		t.Fatal(err)
+	}
+	b.awaitDormant()
+	bothTabs()
+
 	now := b.status()
 	b.kill(now.Server.PID)
 	b.kill(now.Sessions[0].Keeper.PID)

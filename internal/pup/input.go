@@ -51,9 +51,9 @@ type fillIn struct {
 
 func (in fillIn) Validate() error { return in.Check(true) }
 
-type fillOut struct {
+type entryOut struct {
 	session.Outcome
-	Value *string `json:"value,omitempty" doc:"what the field holds, if the page formatted the text"`
+	Value *string `json:"value,omitempty" doc:"what the field holds, if the page formatted or limited the text"`
 }
 
 type typeIn struct {
@@ -172,9 +172,23 @@ type dialogIn struct {
 // action declares a verb whose whole reply is what followed its input.
 func action[In placed](p *pup, def verb.Def[In, session.Outcome], input func(context.Context, *page.Tab, In) error) verb.Verb {
 	return tabVerb[In, session.Outcome]{
-		Def: def, Effect: verb.Modify, Limit: cmp.Or(def.Timeout, actionLimit),
+		Def: def, Effect: verb.Modify, Limit: actionLimit,
 		Do: func(ctx context.Context, t turn, in In) (session.Outcome, error) {
 			return t.act(ctx, func(ctx context.Context) error { return input(ctx, t.tab.Tab, in) })
+		},
+	}.on(p)
+}
+
+// entry declares a verb that enters text.
+func entry[In placed](p *pup, def verb.Def[In, entryOut], enter func(context.Context, *page.Tab, In) (*string, error)) verb.Verb {
+	return tabVerb[In, entryOut]{
+		Def: def, Effect: verb.Modify, Limit: def.Timeout,
+		Do: func(ctx context.Context, t turn, in In) (out entryOut, err error) {
+			out.Outcome, err = t.act(ctx, func(ctx context.Context) (err error) {
+				out.Value, err = enter(ctx, t.tab.Tab, in)
+				return err
+			})
+			return out, err
 		},
 	}.on(p)
 }
@@ -189,23 +203,18 @@ func (p *pup) inputVerbs() []verb.Verb {
 		}),
 		action(p, verb.Def[onElement, session.Outcome]{Name: "hover", Summary: "Move the mouse onto an element.", Example: `{"label": "Account"}`},
 			func(ctx context.Context, tab *page.Tab, in onElement) error { return tab.Hover(ctx, in.Element) }),
-		tabVerb[fillIn, fillOut]{
-			Def: verb.Def[fillIn, fillOut]{
-				Name: "fill", Everyday: true, Summary: "Replace what a field or editor holds, and read it back.", Example: `{"ref": "e7", "text": "Ada Lovelace"}`,
-			},
-			Effect: verb.Modify, Limit: actionLimit,
-			Do: func(ctx context.Context, t turn, in fillIn) (out fillOut, err error) {
-				out.Outcome, err = t.act(ctx, func(ctx context.Context) (err error) {
-					out.Value, err = t.tab.Fill(ctx, in.Element, in.Text)
-					return err
-				})
-				return out, err
-			},
-		}.on(p),
-		action(p, verb.Def[typeIn, session.Outcome]{
+		entry(p, verb.Def[fillIn, entryOut]{
+			Name: "fill", Everyday: true, Timeout: actionLimit, Example: `{"ref": "e7", "text": "Ada Lovelace"}`,
+			Summary: "Replace what a field or editor holds, and read it back.",
+		}, func(ctx context.Context, tab *page.Tab, in fillIn) (*string, error) {
+			return tab.Fill(ctx, in.Element, in.Text)
+		}),
+		entry(p, verb.Def[typeIn, entryOut]{
 			Name: "type", Everyday: true, Timeout: loadLimit, Example: `{"ref": "e7", "text": "hello"}`,
 			Summary: "Type text key by key at the end of a field, or with no element wherever the caret is.",
-		}, func(ctx context.Context, tab *page.Tab, in typeIn) error { return tab.Type(ctx, in.Element, in.Text) }),
+		}, func(ctx context.Context, tab *page.Tab, in typeIn) (*string, error) {
+			return tab.Type(ctx, in.Element, in.Text)
+		}),
 		action(p, verb.Def[pressIn, session.Outcome]{
 			Name: "press", Everyday: true, Summary: "Press a key in an element, or wherever the focus is.", Example: `{"key": "Enter"}`,
 		}, func(ctx context.Context, tab *page.Tab, in pressIn) error {
@@ -262,6 +271,9 @@ func (p *pup) inputVerbs() []verb.Verb {
 			},
 			Effect: verb.Modify, Limit: actionLimit, Unqueued: true,
 			Do: func(ctx context.Context, t turn, in dialogIn) (session.Outcome, error) {
+				if stopped := t.session.StoppedTab(t.tab); stopped != nil && in.TabID == "" {
+					t.tab = stopped
+				}
 				return t.session.Act(ctx, t.tab, func() error {
 					if err := t.tab.AnswerDialog(ctx, in.Accept, in.Text); err != nil {
 						return err

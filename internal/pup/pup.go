@@ -14,6 +14,8 @@ import (
 	"deskhand/internal/bridge"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/browser"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/idle"
 	"deskhand/internal/pup/session"
 )
 
@@ -26,6 +28,7 @@ var Listing = bridge.Listing{
 type pup struct {
 	program  *verb.Program
 	sessions *session.Manager
+	memory   idle.Trimmer
 }
 
 // Program returns pup, with its data in PUP_HOME or else ~/.adom.
@@ -153,6 +156,7 @@ func (v tabVerb[In, Out]) on(p *pup) verb.Verb {
 		if err := in.place().check(); err != nil {
 			return out, err
 		}
+		defer p.memory.Touch()
 		t := turn{call: call, limit: in.place().limit(v.Limit)}
 		if v.Open == nil {
 			t.session, err = p.sessions.Use(ctx, call.Plan.Target)
@@ -183,12 +187,22 @@ func (p *pup) plan(effect verb.Effect, sessionID string, queued bool) verb.Plan 
 	return plan
 }
 
-// attachDialog adds a tab's open dialog to the reply.
+// attachDialog adds to the reply the open dialog of a tab, or else of another in its session.
 func attachDialog(call *verb.Call, s *session.Session, tabID string) {
-	if tab, err := s.Tab(tabID); err == nil {
-		if dialog := tab.Dialog(); dialog != nil {
-			call.Attach("dialog", dialog)
-		}
+	tab, _ := s.Tab(tabID)
+	stopped := s.StoppedTab(tab)
+	if stopped == nil {
+		return
+	}
+	dialog := struct {
+		*cdp.Dialog
+		TabID string `json:"tabId,omitempty"`
+	}{Dialog: stopped.Dialog()}
+	if stopped != tab {
+		dialog.TabID = stopped.ID
+	}
+	if dialog.Dialog != nil {
+		call.Attach("dialog", dialog)
 	}
 }
 

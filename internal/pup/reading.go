@@ -90,8 +90,11 @@ type snapshotOut struct {
 func (o snapshotOut) Print(p *text.Printer) { p.Block(o.Snapshot) }
 
 func (o snapshotOut) NextStep() string {
-	if o.Truncated {
+	switch {
+	case o.Truncated:
 		return "The page is larger than this. Go on with offset, or narrow it with find, interactive or a ref."
+	case o.Snapshot == "":
+		return "Nothing matches, nothing has changed, or the page is still empty."
 	}
 	return ""
 }

@@ -19,6 +19,7 @@ const (
 	DOMResolveNode         Command[Node, Resolved]          = "DOM.resolveNode"
 	DOMGetFrameOwner       Command[FrameID, Node]           = "DOM.getFrameOwner"
 	DOMSetFileInputFiles   Command[Files, None]             = "DOM.setFileInputFiles"
+	DOMGetEventListeners   Command[Node, Listeners]         = "DOMDebugger.getEventListeners"
 	InputMouse             Command[MouseEvent, None]        = "Input.dispatchMouseEvent"
 	InputKey               Command[KeyEvent, None]          = "Input.dispatchKeyEvent"
 	InputTouch             Command[TouchEvent, None]        = "Input.dispatchTouchEvent"
@@ -134,6 +135,14 @@ type Subtree struct {
 	ChildNodeCount int       `json:"childNodeCount"`
 	Children       []Subtree `json:"children"`
 	ShadowRoots    []Subtree `json:"shadowRoots"`
+}
+
+// Listeners are the event listeners of a subtree.
+type Listeners struct {
+	Listeners []struct {
+		Type          string `json:"type"`
+		BackendNodeID int    `json:"backendNodeId"`
+	} `json:"listeners"`
 }
 
 // Resolved is a node as a script object.

@@ -8,6 +8,7 @@ import (
 	"io/fs"
 	"net"
 	"os"
+	"runtime"
 	"sync"
 	"time"
 
@@ -47,6 +48,7 @@ type keeper struct {
 // Run keeps the browser of a profile until it ends, or is asked to, or has neither a page nor a
 // client. It returns at once if the profile already has a keeper.
 func Run(ctx context.Context, dataDir, profile string) error {
+	runtime.GOMAXPROCS(1) // a relay gains nothing from more, and waking them costs every message time
 	endpoint := Endpoint(dataDir, profile)
 	if err := endpoint.Prepare(); err != nil {
 		return err
@@ -89,6 +91,8 @@ func Run(ctx context.Context, dataDir, profile string) error {
 		}
 	}
 	listener.Close()
+	// Tabs that close with the browser must not look to a client as if the user had closed them.
+	k.change(func() { clear(k.routes) })
 	if k.process != nil {
 		k.process.Close()
 	}

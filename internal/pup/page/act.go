@@ -69,7 +69,7 @@ func (t *Tab) unaimed(ctx context.Context, send func() error) error {
 
 // Settle waits for a navigation that input has set off, and tells whether the page is still
 // loading. The input has been delivered, so running out of time is no failure.
-func (t *Tab) Settle(ctx context.Context, limit time.Duration) (stillLoading bool) {
+func (t *Tab) Settle(ctx context.Context, limit time.Duration, before Tally) (stillLoading bool) {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
 	stopped := func() bool { return t.dialog != nil || t.gone != nil || t.crashed }
@@ -90,8 +90,10 @@ func (t *Tab) Settle(ctx context.Context, limit time.Duration) (stillLoading boo
 	t.mu.Within(ctx, startGrace, func() bool {
 		return stopped() || !anyFrame(func(f *frame) bool { return f != t.main && f.pending != "" && f.doc != nil })
 	})
-	_ = t.mu.Until(ctx, func() bool { return stopped() || t.main.pending == "" && t.load.parsed })
-	return cond.Read(&t.mu, func() bool { return !stopped() && (t.main.pending != "" || !t.load.parsed) })
+	arrived := func() bool {
+		return stopped() || t.main.pending == "" && (t.load.parsed || t.tally.Pages == before.Pages)
+	}
+	return t.mu.Until(ctx, arrived) != nil
 }
 
 // Catch lets the page run what it has queued, so that Settle sees what that sets off.

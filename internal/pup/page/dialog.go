@@ -49,6 +49,13 @@ func (t *Tab) errDialog() error {
 		WithHint("Answer it with the dialog verb: accept true or false.")
 }
 
+func errNearbyDialog() error {
+	return verb.Fail(codeDialogOpen, "the page is stopped by the dialog of another tab").WithHint("Answer it with the dialog verb.")
+}
+
+// Interrupt ends the calls that wait on this tab, since a popup of its own has opened a dialog and the two may share a process.
+func (t *Tab) Interrupt() { t.mu.Change(func() { t.interrupt(errNearbyDialog()) }) }
+
 // AnswerDialog closes the open dialog. Without text, a prompt gets its own suggestion.
 // Settle then waits for what the answer sets off.
 func (t *Tab) AnswerDialog(ctx context.Context, accept bool, text *string) error {

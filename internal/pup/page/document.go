@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -35,12 +36,15 @@ var agentSource = sync.OnceValue(func() string {
 
 // document is our agent in one document of a frame.
 type document struct {
-	frame   *frame
-	session *cdp.Session
-	world   int
-	agent   string      // object id
-	root    string      // object id of the document itself
-	refs    map[int]int // by element number; guarded by the tab's lock
+	frame    *frame
+	session  *cdp.Session
+	world    int
+	agent    string      // object id
+	root     string      // object id of the document itself
+	pageRoot string      // the same in the page's own world
+	refs     map[int]int // by element number; guarded by the tab's lock
+
+	listening sync.Map // the nodes that learnListeners has dealt with
 }
 
 // node is an element, by the number that its document's agent gave it.
@@ -62,16 +66,9 @@ func (t *Tab) document(ctx context.Context, f *frame) (*document, error) {
 		return nil, err
 	}
 	doc = &document{frame: f, session: s, world: world.ExecutionContextID, refs: map[int]int{}}
-	finding := cdp.RuntimeEvaluate.Start(s, cdp.Evaluate{Expression: "document", ContextID: doc.world})
-	agent, err := cdp.RuntimeEvaluate.Do(ctx, s, cdp.Evaluate{Expression: agentSource(), ContextID: doc.world})
-	if err = errors.Join(err, agentFault(agent)); err != nil {
+	if err := doc.install(ctx); err != nil {
 		return nil, err
 	}
-	root, err := finding.Wait(ctx)
-	if err != nil {
-		return nil, err
-	}
-	doc.agent, doc.root = agent.Result.ObjectID, root.Result.ObjectID
 	t.mu.Lock()
 	defer t.mu.Unlock()
 	if f.doc == nil && f.session == s {
@@ -81,6 +78,26 @@ func (t *Tab) document(ctx context.Context, f *frame) (*document, error) {
 		return nil, cdp.ErrDetached
 	}
 	return f.doc, nil
+}
+
+func (d *document) install(ctx context.Context) error {
+	finding := cdp.RuntimeEvaluate.Start(d.session, cdp.Evaluate{Expression: "document", ContextID: d.world})
+	installing := cdp.RuntimeEvaluate.Start(d.session, cdp.Evaluate{Expression: agentSource(), ContextID: d.world})
+	root, err := finding.Wait(ctx)
+	if err != nil {
+		return err
+	}
+	described, err := cdp.DOMDescribeNode.Do(ctx, d.session, cdp.Node{ObjectID: root.Result.ObjectID})
+	if err != nil {
+		return err
+	}
+	pageRoot, err := cdp.DOMResolveNode.Do(ctx, d.session, cdp.Node{BackendNodeID: described.Node.BackendNodeID})
+	if err != nil {
+		return err
+	}
+	agent, err := installing.Wait(ctx)
+	d.agent, d.root, d.pageRoot = agent.Result.ObjectID, root.Result.ObjectID, pageRoot.Object.ObjectID
+	return errors.Join(err, agentFault(agent))
 }
 
 // forget drops a document that has turned out to be gone before its frame's events said so.
@@ -255,13 +272,41 @@ func (d *document) learnClosedRoots(ctx context.Context) error {
 		}
 		visit(described.Node)
 	}
-	var roots []string
-	for _, pending := range resolving {
-		if root, err := pending.Wait(ctx); err == nil { // one that has just been removed needs no learning
-			roots = append(roots, root.Object.ObjectID)
+	return d.learn(ctx, "learnClosedRoots", resolving)
+}
+
+// learnListeners points out to the agent the elements that listen for a click, which no script can see.
+func (d *document) learnListeners(ctx context.Context) error {
+	const mostAtOnce = 500 // a page with more has them on its links and buttons, which are known anyway
+	// Piercing would reach into frames too, and give their nodes this document's prototypes.
+	found, err := cdp.DOMGetEventListeners.Do(ctx, d.session, cdp.Node{ObjectID: d.pageRoot, Depth: -1})
+	var resolving []cdp.Pending[cdp.Resolved]
+	for _, listener := range found.Listeners {
+		if !slices.Contains([]string{"click", "dblclick", "mousedown", "pointerdown"}, listener.Type) || len(resolving) == mostAtOnce {
+			continue
+		}
+		if _, known := d.listening.LoadOrStore(listener.BackendNodeID, true); !known {
+			resolving = append(resolving, d.resolve(listener.BackendNodeID))
 		}
 	}
-	_, err := ask[cdp.None](ctx, d, "learnClosedRoots", nil, roots...)
+	if resolving == nil {
+		return err
+	}
+	return d.learn(ctx, "learnListeners", resolving)
+}
+
+// learn hands nodes to one of the agent's methods.
+func (d *document) learn(ctx context.Context, method string, resolving []cdp.Pending[cdp.Resolved]) error {
+	var objects []string
+	for _, pending := range resolving {
+		if resolved, err := pending.Wait(ctx); err == nil { // else it has just been removed
+			objects = append(objects, resolved.Object.ObjectID)
+		}
+	}
+	_, err := ask[cdp.None](ctx, d, method, nil, objects...)
+	for _, object := range objects {
+		cdp.RuntimeReleaseObject.Send(d.session, cdp.Node{ObjectID: object})
+	}
 	return err
 }
 

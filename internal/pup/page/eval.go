@@ -6,6 +6,7 @@ import (
 	_ "embed"
 	"encoding/json"
 	"errors"
+	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/verb"
@@ -31,8 +32,10 @@ func (t *Tab) Eval(ctx context.Context, script string) (json.RawMessage, error) 
 }
 
 func (t *Tab) evaluate(ctx context.Context, script string) (json.RawMessage, error) {
+	// The console's mode allows await, and declaring a name again. It is slower, so it is used only for those.
+	console := slices.ContainsFunc([]string{"await", "let", "const", "class"}, func(word string) bool { return strings.Contains(script, word) })
 	run := func(source string) (cdp.Evaluated, error) {
-		return cdp.RuntimeEvaluate.Do(ctx, t.session, cdp.Evaluate{Expression: source, AwaitPromise: true, ReplMode: true})
+		return cdp.RuntimeEvaluate.Do(ctx, t.session, cdp.Evaluate{Expression: source, AwaitPromise: console, ReplMode: console})
 	}
 	// No part of a script that does not parse has run, so it is safe to try it in another form.
 	unparsed := func(e cdp.Evaluated) bool {

@@ -111,6 +111,7 @@ func (t *Tab) committed(e cdp.FrameTree, s *cdp.Session) {
 	if e.Frame.UnreachableURL != "" {
 		t.url = e.Frame.UnreachableURL
 	}
+	t.tally.Pages++
 	t.load = loading{moves: t.load.moves + 1, request: t.network.find(e.Frame.LoaderID), errorPage: e.Frame.UnreachableURL != ""}
 	t.host.Moved()
 }

@@ -29,14 +29,13 @@ func (t *Tab) Fill(ctx context.Context, e Element, text string) (*string, error)
 	return t.enter(ctx, e, text, true)
 }
 
-// Type adds text to the end of a field, key by key.
-func (t *Tab) Type(ctx context.Context, e Element, text string) error {
+// Type adds text to the end of a field, key by key. It returns the field's value if that does not end in text.
+func (t *Tab) Type(ctx context.Context, e Element, text string) (*string, error) {
 	text = strings.ReplaceAll(text, "\r\n", "\n")
 	if !e.Given() {
-		return t.unaimed(ctx, func() error { return t.typeKeys(ctx, text) })
+		return nil, t.unaimed(ctx, func() error { return t.typeKeys(ctx, text) })
 	}
-	_, err := t.enter(ctx, e, text, false)
-	return err
+	return t.enter(ctx, e, text, false)
 }
 
 func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (*string, error) {
@@ -82,7 +81,7 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 		return nil, nil
 	case !read.Holds:
 		return nil, &refusal{Code: "value_rejected", Message: fmt.Sprintf("the field holds %.300q, not what was entered", *read.Value)}
-	case *read.Value == text:
+	case *read.Value == text, !replace && strings.HasSuffix(*read.Value, strings.TrimSuffix(text, "\n")):
 		return nil, nil
 	}
 	return read.Value, nil

@@ -275,6 +275,8 @@ func LoadFailure(address, netError string) error {
 		code, cause, hint = "offline", "the browser is offline", "Check the network, or switch offline off with emulate."
 	case name == "FILE_NOT_FOUND":
 		code, cause, hint = verb.CodeFileNotFound, "there is no such file", ""
+	case name == "INVALID_AUTH_CREDENTIALS":
+		code, cause, hint = "authentication_required", "the server asks for a user name and password", "Have the user enter them, with wait_for_user."
 	case name == "UNSAFE_PORT":
 		cause, hint = "browsers refuse to connect to that port", "Serve the page on another port."
 	case strings.HasPrefix(name, "CERT_"), strings.HasPrefix(name, "SSL_"):

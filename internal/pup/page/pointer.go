@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -175,9 +176,12 @@ func (t *Tab) Drag(ctx context.Context, from, to Element, offset cdp.Point) erro
 			return err
 		}
 	}
-	// A second move on the spot gives the target its dragover after its dragenter.
-	if err := t.carry(ctx, end); err != nil {
-		return err
+	// A hand rests before it lets go, and the target gets its dragover after its dragenter.
+	for range 2 {
+		_, err := inDocument(ctx, t, t.main, func(d *document) (bool, error) { return true, tell(ctx, d, "animationsEnded", nil) })
+		if err = cmp.Or(err, t.carry(ctx, end)); err != nil {
+			return err
+		}
 	}
 	return t.unaimed(ctx, func() error { return t.release(ctx, end, "drop") })
 }

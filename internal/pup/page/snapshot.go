@@ -46,6 +46,11 @@ func (t *Tab) outline(ctx context.Context, method string, v view) (lines []line,
 }
 
 func (t *Tab) outlineOf(ctx context.Context, d *document, method string, request viewing) ([]line, error) {
+	if method == "snapshot" {
+		if err := d.learnListeners(ctx); err != nil {
+			return nil, err
+		}
+	}
 	own, err := survey[struct {
 		Lines   []line   `json:"lines"`
 		Secrets []string `json:"secrets"`

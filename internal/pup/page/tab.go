@@ -15,6 +15,8 @@ import (
 type Host struct {
 	// AnswerDialog closes the tab's dialog.
 	AnswerDialog func(context.Context, cdp.DialogAnswer) error
+	// DialogNearby tells whether any tab of the browser has a dialog, which stops all tabs in its process.
+	DialogNearby func() bool
 	// Moved is called, on the connection's reader, when the tab's address has changed.
 	Moved func()
 	// NewRefs reserves n numbers that no tab has used, and returns the first.
@@ -53,6 +55,7 @@ type Tab struct {
 
 // Tally counts what a tab has set in motion, so that an action's share can be told.
 type Tally struct {
+	Pages     int
 	Popups    int
 	Downloads int
 }
@@ -231,13 +234,17 @@ func (t *Tab) diagnose(ctx context.Context, limit time.Duration, err error) erro
 		}
 	}
 	if !t.responds(ctx, t.session) {
+		if t.host.DialogNearby() {
+			return errNearbyDialog()
+		}
 		return verb.Fail("page_hung", "the page has not answered for %s: one of its scripts is still running", limit).
 			WithHint("Wait and try again, or use reload, navigate or close_tab, which end the script.")
 	}
 	if _, coded := errors.AsType[*verb.Error](err); coded {
 		return err
 	}
-	return verb.Fail(verb.CodeTimedOut, "the page did not finish the call within %s", limit)
+	return verb.Fail(verb.CodeTimedOut, "the page did not finish the call within %s", limit).
+		WithHint("It may be partly done. If the page opened its print preview, reload closes that, and pdf prints the page.")
 }
 
 func (t *Tab) responds(ctx context.Context, s *cdp.Session) bool {

@@ -42,11 +42,18 @@ type xWindow struct {
 	pane    xproto.Window // catches the user's click while it is guarded
 }
 
+// throughX11 keeps the browser off Wayland, which lets no program order its windows.
+const throughX11 = "--ozone-platform=x11"
+
 // Find returns the user's desktop, which under Wayland is XWayland, or Headless.
 func Find() Desk {
 	display, err := desktop.OpenX11("")
 	if err != nil {
 		return Headless()
+	}
+	if display.Property(display.Root, "_NET_SUPPORTING_WM_CHECK") == nil { // with no window manager, windows have no order to ask for
+		display.Conn.Close()
+		return Unmanaged{State: Failed, Arguments: []string{throughX11}}
 	}
 	return &x11{X11: display}
 }
@@ -54,7 +61,7 @@ func Find() Desk {
 func (d *x11) Guarded() bool { return true }
 
 func (d *x11) Flags() []string {
-	flags := []string{"--ozone-platform=x11"}
+	flags := []string{throughX11}
 	if spare, ok := d.spareWorkspace(); ok {
 		flags = append(flags, fmt.Sprint("--window-workspace=", spare))
 	}

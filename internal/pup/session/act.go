@@ -52,7 +52,7 @@ func (s *Session) Act(ctx context.Context, tab *Tab, act func() error) (Outcome,
 	if err := act(); err != nil {
 		return Outcome{}, err
 	}
-	outcome := Outcome{StillLoading: tab.Settle(ctx, followLimit)}
+	outcome := Outcome{StillLoading: tab.Settle(ctx, followLimit, before)}
 	after := tab.Tally()
 	if after.Popups > before.Popups {
 		m.mu.Within(ctx, beginGrace, func() bool { return s.record.TabsOpened > tabsBefore })

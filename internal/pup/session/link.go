@@ -95,12 +95,26 @@ func (l *link) followKeeper(s *cdp.Session) {
 		l.m.mu.Change(func() {
 			if tab := l.tabs[e.TargetID]; tab != nil {
 				tab.SetDialog(e.Dialog)
+				if opener := l.tabs[tab.openerID]; opener != nil && tab.Dialog() != nil {
+					opener.Interrupt()
+				}
 			} else if !l.joined {
 				l.dialogs[e.TargetID] = e.Dialog
 			}
 		})
 	})
 	keeper.Taken.On(s, func(cdp.None) { l.m.mu.Change(func() { l.attend(true) }) })
+}
+
+func (l *link) hasDialog() bool {
+	l.m.mu.Lock()
+	defer l.m.mu.Unlock()
+	for _, tab := range l.tabs {
+		if tab.Dialog() != nil {
+			return true
+		}
+	}
+	return false
 }
 
 // attend is called under the lock.
@@ -164,7 +178,7 @@ func (l *link) attached(e cdp.Attached) {
 	}
 	m, target := l.m, cdp.Target{TargetID: e.TargetInfo.TargetID}
 	tab := &Tab{openerID: e.TargetInfo.OpenerID, Tab: page.Attach(l.Root.Child(e.SessionID), e.TargetInfo, page.Host{
-		Moved: m.saveSoon, NewRefs: m.refs.take, Secrets: &m.secrets,
+		Moved: m.saveSoon, NewRefs: m.refs.take, Secrets: &m.secrets, DialogNearby: l.hasDialog,
 		AnswerDialog: func(ctx context.Context, answer cdp.DialogAnswer) error {
 			_, err := keeper.AnswerDialog.Do(ctx, l.Keeper, keeper.Answer{Target: target, DialogAnswer: answer})
 			return err

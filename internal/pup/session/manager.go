@@ -18,7 +18,6 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/cond"
-	"deskhand/internal/pup/idle"
 	"deskhand/internal/pup/keeper"
 	"deskhand/internal/pup/page"
 )
@@ -32,7 +31,6 @@ type Manager struct {
 	launches *semaphore.Weighted // more at once than there are processors would only starve each other
 	secrets  page.Secrets
 	refs     refCounter
-	memory   idle.Trimmer
 	dirty    chan struct{}
 	saving   sync.Mutex
 
@@ -109,7 +107,6 @@ func (m *Manager) Holds() bool {
 
 // Find returns a session as it is, without starting its browser.
 func (m *Manager) Find(name string) (*Session, error) {
-	m.memory.Touch()
 	if s := cond.Read(&m.mu, func() *Session { return m.sessions[fold(name)] }); s != nil {
 		return s, nil
 	}

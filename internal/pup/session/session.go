@@ -183,6 +183,16 @@ func (s *Session) Tab(id string) (*Tab, error) {
 	return nil, verb.Fail("tab_not_found", "session %s has no tab %q", s.Name, id).WithHint("Its tabs are " + strings.Join(ids, ", ") + ".")
 }
 
+// StoppedTab returns a tab with an open dialog, the preferred one if it has any, or nil.
+func (s *Session) StoppedTab(preferred *Tab) *Tab {
+	for _, tab := range append([]*Tab{preferred}, s.Tabs()...) {
+		if tab != nil && tab.Dialog() != nil {
+			return tab
+		}
+	}
+	return nil
+}
+
 // Tabs returns the open tabs, oldest first.
 func (s *Session) Tabs() []*Tab {
 	return cond.Read(&s.m.mu, func() []*Tab { return slices.Clone(s.tabs) })

@@ -84,7 +84,6 @@ func (m *Manager) Start(ctx context.Context) {
 
 // saveSoon never waits, so it may be called under any lock.
 func (m *Manager) saveSoon() {
-	m.memory.Touch()
 	select {
 	case m.dirty <- struct{}{}:
 	default:

@@ -1,12 +1,13 @@
 // What pup may ask of a frame.
 
 const methods = {
-  aim, aimAndExpect, beginPress, beginTyping, checkbox, choose, disarm, expectPointer, fileInput, locate, nextChange, nextFrame,
+  aim, aimAndExpect, animationsEnded, beginPress, beginTyping, checkbox, choose, disarm, expectPointer, fileInput, locate, nextChange, nextFrame,
   outOfFrame, pick, readBack, requireFocus, reveal, scrollPosition, secretsInPage, selectionSettled, showRefs, showsText, viewportMiddle, watchInput,
   snapshot: (/** @type {Parameters<typeof snapshot>[0]} */ request) => ({ lines: snapshot(request), secrets: secretsInPage() }),
   markdown: (/** @type {Parameters<typeof markdown>[0]} */ request) => ({ lines: markdown(request), secrets: secretsInPage() }),
   isShown: (/** @type {{id: number}} */ { id }) => isShown(elementOf(id)),
   learnClosedRoots: (/** @type {unknown} */ _, /** @type {ShadowRoot[]} */ ...roots) => roots.forEach(learnClosedRoot),
+  learnListeners: (/** @type {unknown} */ _, /** @type {Node[]} */ ...nodes) => nodes.forEach((node) => listening.add(node)),
   numberOf: (/** @type {unknown} */ _, /** @type {Element} */ element) => numberOf(element),
 };
 
@@ -20,7 +21,6 @@ const agent = {
   async call(method, ...args) {
     labelIndex = undefined;
     try {
-      if (!document.documentElement) throw new Refusal("element_not_found", "the page is still empty", true);
       return JSON.stringify({ value: await methods[method](...args), closedRoots: countClosedRoots() });
     } catch (thrown) {
       if (thrown instanceof Refusal) return JSON.stringify({ refusal: thrown });

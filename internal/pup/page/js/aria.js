@@ -181,8 +181,17 @@ function textIn(element) {
 const looksClickable = (element, newPointer) =>
   (newPointer && !(element instanceof HTMLLabelElement && element.control)) ||
   element.hasAttribute("onclick") ||
+  listensForItself(element) ||
   element.getAttribute("draggable") === "true" ||
   (element.hasAttribute("tabindex") && element.tabIndex >= 0);
+
+/** Nodes that listen for a click. @type {WeakSet<Node>} */
+const listening = new WeakSet();
+
+/** One that holds controls or much else only listens on their behalf. @param {Element} element */
+const listensForItself = (element) =>
+  listening.has(element) && !shadowOf(element) && element.querySelectorAll("*").length < 20 &&
+  !element.closest("label") && !element.querySelector("a[href], button, input, select, textarea, [role], [tabindex], [contenteditable]");
 
 /** The label that stands in for a control that the page has hidden to draw its own. @param {Element} element */
 const standIn = (element) => (element instanceof HTMLInputElement && !isTextField(element) ? labelsOf(element).find(isVisible) : undefined);

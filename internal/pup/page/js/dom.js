@@ -52,6 +52,9 @@ const firstChildOf = nodeGetter("firstChild");
 const nextSiblingOf = nodeGetter("nextSibling");
 const parentNodeOf = nodeGetter("parentNode");
 
+/** A document that has only just begun has no element yet. */
+const rootElement = () => document.documentElement ?? document.createElement("html");
+
 /** The children as they are rendered, through shadow roots and slots. @param {Element} element @returns {Node[]} */
 function childrenOf(element) {
   if (element instanceof HTMLSlotElement) {
@@ -123,14 +126,28 @@ function rectsOf(node) {
     return drawn(range.getClientRects());
   }
   if (!(node instanceof Element)) return [];
+  if (node instanceof HTMLAreaElement) return rectsOfArea(node);
   const own = drawn(node.getClientRects());
   if (own.length) return own;
   const { display, overflow } = getComputedStyle(node);
   return display === "none" || overflow !== "visible" ? [] : childrenOf(node).flatMap(rectsOf);
 }
 
+/** The box round an area of an image map, on its image. @param {HTMLAreaElement} area @returns {DOMRect[]} */
+function rectsOfArea(area) {
+  const image = [...document.images].find((img) => img.useMap === "#" + area.closest("map")?.name);
+  const numbers = area.coords.split(/[\s,]+/).map(Number);
+  const [x, y, r] = numbers;
+  const corners = /^circ/i.test(area.shape) ? [x - r, y - r, x + r, y + r] : numbers;
+  const [xs, ys] = [0, 1].map((axis) => corners.filter((_, i) => i % 2 === axis));
+  const [left, top] = [Math.min(...xs), Math.min(...ys)];
+  const place = (/** @type {DOMRect} */ box) => new DOMRect(box.left + left, box.top + top, Math.max(...xs) - left, Math.max(...ys) - top);
+  return rectsOf(image).map((box) => (corners.length < 4 ? box : place(box)));
+}
+
 /** @param {Element} element */
 function isVisible(element) {
+  if (element instanceof HTMLAreaElement) return rectsOf(element).length > 0;
   const style = getComputedStyle(element);
   const rendered = style.display === "contents" ? style.visibility === "visible" : element.checkVisibility({ visibilityProperty: true });
   return rendered && rectsOf(element).length > 0;

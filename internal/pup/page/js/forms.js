@@ -35,7 +35,7 @@ let typingIn;
 function expectKeys(element, everyKey) {
   typingIn = element;
   const signal = arm(KEY_EVENTS, (event) => {
-    const active = focused() ?? document.documentElement;
+    const active = focused() ?? rootElement();
     if (contains(typingIn, active) || event.type === "input" || (guard.verdict.arrived && !everyKey)) return null;
     if (!passesFocusOn(typingIn, active) && !replaces(typingIn, active)) return active;
     typingIn = active;
@@ -73,8 +73,26 @@ async function beginTyping({ id, replace }) {
 /** Gives an editor the time to notice its new selection. */
 const selectionSettled = async () => void (await nextFrame(), await nextTask());
 
-/** @param {string} text its letters and digits, which survive a field's own formatting */
+/** @param {string} text its letters and digits */
 const essence = (text) => text.normalize().toLowerCase().replace(/[^\p{L}\p{N}\p{Extended_Pictographic}]/gu, "");
+
+/** Whether a field's value is text as a mask would show it, with its meaning intact. @param {string} value @param {string} text */
+function isFormatOf(value, text) {
+  const [got, wanted] = [essence(value), essence(text)];
+  const isAmount = /^-?\d+(\.\d+)?$/.test(text) && (/\D/.test(text) || /\d[.,]\d\d?\D*$/.test(value));
+  const decimalMarks = /([.,])\d\d?\D*$/.exec(value)?.[1] ?? ".,";
+  const amount = (/** @type {string} */ mark) => Number(value.replace(new RegExp(`[^\\d${mark}-]`, "g"), "").replace(mark, "."));
+  if (isAmount) return got !== "" && [...decimalMarks].some((mark) => amount(mark) === Number(text));
+  const countryCode = value.startsWith("+") && !text.startsWith("+") && got.endsWith(wanted) && got.length - wanted.length <= 3;
+  const symbolsKept = [...text.replace(/[\p{L}\p{N}\s()/.-]/gu, "")].every((symbol) => value.includes(symbol));
+  return wanted !== "" && symbolsKept && (got === wanted || countryCode);
+}
+
+/** Editors reshape white space and markup, and draw only part of a long document. @param {string} value @param {string} text */
+function isRenderingOf(value, text) {
+  const [got, wanted] = [essence(value), essence(text)];
+  return wanted === "" ? squeeze(value) === squeeze(text) : got === wanted || (got.length > 500 && wanted.includes(got));
+}
 
 /**
  * Reads back the field that was typed in. Editors draw late, so it looks more than once.
@@ -86,10 +104,8 @@ async function readBack({ text, replace }) {
     const field = focused() && replaces(typingIn, focused()) ? focused() : typingIn;
     if (isKeySink(field) && field.isConnected) return { value: null, holds: true };
     const value = textIn(field);
-    const [got, wanted] = [essence(value), essence(text)];
-    // A mask may add a country code or decimals, and a long document is only partly drawn.
-    const formatted = isTextField(field) ? wanted && got.includes(wanted) && /^\d{0,3}$/.test(got.replace(wanted, "")) : got.length > 500 && wanted.includes(got);
-    const holds = !replace || value === text || (got === wanted && (wanted !== "" || text === "") && !isSecret(field)) || Boolean(formatted && !isSecret(field));
+    const alike = isTextField(field) ? isFormatOf : isRenderingOf;
+    const holds = !replace || value === text || (!isSecret(field) && alike(value, text));
     if (holds || look === 6) return { value, holds };
     await nextFrame();
   }

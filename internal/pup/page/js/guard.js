@@ -32,6 +32,7 @@ function arm(types, strayTarget) {
       return;
     }
     verdict.arrived = true;
+    if (!KEY_EVENTS.includes(event.type)) return;
     clearTimeout(expiry);
     expiry = setTimeout(() => end.abort(), GUARD_LIFE_MS);
   };

@@ -97,7 +97,7 @@ function tableToMarkdown(table) {
 
 /** @param {{id?: number}} request @returns {Line[]} a line with an id stands for that frame's content */
 function markdown({ id }) {
-  const root = id ? elementOf(id) : document.documentElement;
+  const root = id ? elementOf(id) : rootElement();
   const text = tidy(toMarkdown(root, getComputedStyle(root))).replaceAll(KEPT_SPACE, " ").replaceAll(KEPT_LINE, "\n");
   return text.split(FRAME_MARK).flatMap((part, i) =>
     i % 2 ? { depth: 0, head: "", tail: "", id: Number(part) } : part.split("\n").map((head) => ({ depth: 0, head, tail: "", id: 0 })),
@@ -116,4 +116,4 @@ function plainText(node, visible = true) {
 }
 
 /** @param {{text: string}} request */
-const showsText = ({ text }) => squeeze(plainText(document.documentElement)).toLowerCase().includes(squeeze(text).toLowerCase());
+const showsText = ({ text }) => squeeze(plainText(rootElement())).toLowerCase().includes(squeeze(text).toLowerCase());

@@ -8,10 +8,20 @@ const ALIGNMENTS = ["center", "end", "start"];
 
 /** @typedef {{x: number, y: number}} Point */
 
+/** Sliders and comboboxes often keep their input out of sight, in a box that takes the mouse for it. @param {Element} element */
+function faceOf(element) {
+  if (!(element instanceof HTMLInputElement) || !/^(slider|combobox)$/.test(roleOf(element))) return null;
+  const { clip, clipPath, opacity } = getComputedStyle(element);
+  const { width, height } = element.getBoundingClientRect();
+  return clip !== "auto" || clipPath !== "none" || opacity === "0" || width < 2 || height < 2 ? parentOf(element) : null;
+}
+
 /** Whether a press on hit counts as one on target. @param {Element} target @param {Element | null} hit */
 function reaches(target, hit) {
   if (!hit) return false;
   if (contains(target, hit)) return true;
+  const face = faceOf(target);
+  if (face && contains(face, hit)) return !inNestedControl(face, hit);
   const pressed = closest(hit, (e) => e instanceof HTMLLabelElement || CONTROLS.has(roleOf(e)));
   if (pressed instanceof HTMLLabelElement && pressed.control === target) return true;
   // The parts of a control often let the pointer through to the control.
@@ -41,11 +51,16 @@ function findPoint(target, drawn) {
   return found;
 }
 
+/** @param {Animation} animation */
+const endsSoon = (animation) => {
+  const end = animation.effect?.getComputedTiming().endTime;
+  return typeof end === "number" && end < 3000;
+};
+
 /** @param {Element} element */
 async function requireStill(element) {
   const moves = (/** @type {Animation} */ animation) => animation.playState === "running" && animation.effect?.target && contains(animation.effect.target, element);
-  const ends = (/** @type {Animation} */ animation) => animation.effect.getComputedTiming().endTime < 3000;
-  if (!document.getAnimations().some((animation) => moves(animation) && ends(animation))) return;
+  if (!document.getAnimations().some((animation) => moves(animation) && endsSoon(animation))) return;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
   await nextFrame();
@@ -63,7 +78,7 @@ async function aim({ id, press, attempt, stay }) {
   if (target instanceof HTMLOptionElement && roleOf(target.closest("select") ?? target) === "combobox") {
     throw new Refusal("wrong_element", `${describe(target)} is in a list that only the browser can open; use select`);
   }
-  const surfaces = [target, standIn(target)].filter((element) => element && isVisible(element));
+  const surfaces = [faceOf(target) ?? target, standIn(target)].filter((element) => element && isVisible(element));
   if (!surfaces.length) requireVisible(target);
   if (press) requireEnabled(target);
   await requireStill(surfaces[0]);
@@ -95,7 +110,7 @@ function expectPointer({ id, press }) {
   const signal = arm(press ? PRESS_EVENTS : MOVE_EVENTS, (event) => {
     if (guard.verdict.arrived) return null;
     const hit = elementAt(event.clientX, event.clientY);
-    return reaches(target, hit) ? null : (hit ?? document.documentElement);
+    return reaches(target, hit) ? null : (hit ?? rootElement());
   });
   keepNativeMenusShut(signal);
 }
@@ -135,6 +150,12 @@ async function reveal({ id }) {
   return [{ x: edge(Math.min, "left"), y: edge(Math.min, "top") }, { x: edge(Math.max, "right"), y: edge(Math.max, "bottom") }];
 }
 
+/** Waits for short animations, during which sortable lists ignore a drag. */
+async function animationsEnded() {
+  await Promise.allSettled(document.getAnimations().filter((a) => a.playState === "running" && endsSoon(a)).map((a) => a.finished));
+  await nextFrame();
+}
+
 /** @returns {Point} */
 const viewportMiddle = () => ({ x: innerWidth / 2, y: innerHeight / 2 });
 
@@ -144,7 +165,7 @@ const viewportMiddle = () => ({ x: innerWidth / 2, y: innerHeight / 2 });
  */
 async function scrollPosition({ id }) {
   const scrolls = (/** @type {Element} */ e) => e !== document.body && /auto|scroll/.test(getComputedStyle(e).overflow) && (e.scrollHeight > e.clientHeight || e.scrollWidth > e.clientWidth);
-  const page = document.scrollingElement ?? document.documentElement;
+  const page = document.scrollingElement ?? rootElement();
   const start = id ? known[id - 1].deref() : page.scrollHeight > page.clientHeight ? page : elementAt(innerWidth / 2, innerHeight / 2);
   const scroller = closest(start?.isConnected ? start : null, scrolls) ?? page;
   const read = () => ({

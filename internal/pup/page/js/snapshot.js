@@ -60,7 +60,7 @@ function gather(node, into, around) {
   if (!(node instanceof Element) || UNRENDERED.has(node.localName)) return;
   const style = getComputedStyle(node);
   const { display } = style;
-  const visible = display !== "none" && style.visibility === "visible";
+  const visible = node instanceof HTMLAreaElement ? isVisible(node) : display !== "none" && style.visibility === "visible";
   const shown = visible || standIn(node);
   if ((display === "none" && !shown) || node.ariaHidden === "true" || node.hasAttribute("inert")) return;
 
@@ -103,6 +103,7 @@ function itemsFor(element, role, inner, takesInput) {
   const item = { role, name, state: stateOf(element, role), id: 0, children: inner.finish(name) };
   const { children } = item;
   if (role === "img" && !name && !takesInput) return [];
+  if (role === "clickable" && !name && children.length === 1 && CONTROLS.has(children[0].role)) return children;
   if (takesInput || CONTROLS.has(role) || PLACES.has(role)) item.id = numberOf(element);
 
   if (isEditable(element) || (NAMED_BY_CONTENT.has(role) && name.length <= LONGEST_NAME && !statedName(element))) {
@@ -155,7 +156,7 @@ function valueShown(element) {
 }
 
 /** The part of the page that takes input: an open modal dialog shuts out the rest. */
-const liveRoot = () => [...document.querySelectorAll("dialog:modal")].at(-1) ?? document.documentElement;
+const liveRoot = () => [...document.querySelectorAll("dialog:modal")].at(-1) ?? rootElement();
 
 /** @param {{id?: number, interactive?: boolean}} request @returns {Line[]} */
 function snapshot({ id, interactive }) {
@@ -196,6 +197,6 @@ function showRefs(refs) {
     label.style.cssText = `position:absolute;left:${box.left + scrollX}px;top:${Math.max(0, box.top + scrollY - 8)}px;
       padding:0 2px;font:bold 11px/13px sans-serif;color:#000;background:#ffe000;outline:1px solid #000`;
   }
-  document.documentElement.append(refLabels);
+  rootElement().append(refLabels);
   refLabels.showPopover();
 }
