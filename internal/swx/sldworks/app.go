@@ -1,0 +1,253 @@
+package sldworks
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"deskhand/internal/com"
+)
+
+// MonikerPrefix, followed by a process id, names an instance in the running object table.
+const MonikerPrefix = "SolidWorks_PID_"
+
+// App is a conversation with one running SOLIDWORKS.
+type App struct{ object }
+
+// Converse starts a conversation, in which calls to a busy SOLIDWORKS are retried for as long as
+// patience. The caller keeps ownership of root.
+func Converse(root com.Object, patience time.Duration) App {
+	return App{object{&conversation{patience: patience}, root}}
+}
+
+// End releases every object that the conversation obtained.
+func (a App) End() {
+	for _, o := range slices.Backward(a.held) {
+		o.Release()
+	}
+	a.held = nil
+}
+
+// Err returns the first call that failed.
+func (a App) Err() error { return a.err }
+
+// Calls counts the calls made.
+func (a App) Calls() int { return a.calls }
+
+// Try runs f apart from the sticky error: f's calls are made whatever failed before, and the first
+// of them to fail is returned and forgotten.
+func (a App) Try(f func()) error {
+	earlier := a.err
+	a.err = nil
+	f()
+	own := a.err
+	a.err = earlier
+	return own
+}
+
+func (a App) ProcessID() int   { return int(a.call("ISldWorks.GetProcessID").int()) }
+func (a App) Started() bool    { return a.get("ISldWorks.StartupProcessCompleted").bool() }
+func (a App) Language() string { return a.call("ISldWorks.GetCurrentLanguage").string() }
+
+// Revision returns the version, such as "34.1.1", and its year.
+func (a App) Revision() (revision string, year int) {
+	revision = a.call("ISldWorks.RevisionNumber").string()
+	major, _, _ := strings.Cut(revision, ".")
+	n, _ := strconv.Atoi(major)
+	return revision, 1992 + n
+}
+
+// Command returns the title of the command that the user has open, if there is one.
+func (a App) Command() (title string, open bool) {
+	a.call("ISldWorks.GetRunningCommandInfo", new(int32), &title, &open)
+	return title, open
+}
+
+func (a App) ActiveDoc() Doc     { return Doc{a.get("ISldWorks.ActiveDoc").object()} }
+func (a App) DocumentCount() int { return int(a.call("ISldWorks.GetDocumentCount").int()) }
+
+// Documents includes those loaded only as references. Compare an empty list with DocumentCount.
+func (a App) Documents() []Doc { return objects[Doc](a.call("ISldWorks.GetDocuments")) }
+
+// Templates yields the candidates for a new document, best first. Any may be empty or missing.
+func (a App) Templates(kind DocKind) []string {
+	const (
+		part     int32 = 8  // swDefaultTemplatePart
+		assembly int32 = 9  // swDefaultTemplateAssembly
+		drawing  int32 = 10 // swDefaultTemplateDrawing
+	)
+	preference := map[DocKind]int32{Part: part, Assembly: assembly, Drawing: drawing}[kind]
+	return []string{
+		a.call("ISldWorks.GetUserPreferenceStringValue", preference).string(),
+		a.call("ISldWorks.GetDocumentTemplate", int32(kind), "", int32(0), 0.0, 0.0).string(),
+	}
+}
+
+// TemplateFolders are where the user and their company keep templates.
+func (a App) TemplateFolders() []string {
+	const folders int32 = 6 // swFileLocationsDocumentTemplates
+	return strings.FieldsFunc(a.call("ISldWorks.GetUserPreferenceStringValue", folders).string(), func(r rune) bool { return r == ';' })
+}
+
+func (a App) NewDocument(template string) Doc {
+	return Doc{a.call("ISldWorks.NewDocument", template, int32(0), 0.0, 0.0).object()}
+}
+
+// Opened is the outcome of Open.
+type Opened struct {
+	Doc
+	Already      bool // it was in memory before, so it is not the caller's to close
+	MissingFiles bool
+}
+
+// Open loads a native file, fully resolved and without dialogs.
+func (a App) Open(path string, kind DocKind, configuration string, readOnly bool) (Opened, error) {
+	const (
+		silent      int32 = 1   // swOpenDocOptions_Silent
+		forReading  int32 = 2   // swOpenDocOptions_ReadOnly
+		resolved    int32 = 64  // swOpenDocOptions_OverrideDefaultLoadLightweight
+		alreadyOpen int32 = 128 // swFileLoadWarning_AlreadyOpen
+	)
+	options := silent | resolved
+	if readOnly {
+		options |= forReading
+	}
+	var failures, warnings int32
+	doc := Doc{a.call("ISldWorks.OpenDoc6", path, int32(kind), options, configuration, &failures, &warnings).object()}
+	if !doc.Exists() {
+		return Opened{Doc: doc}, loadError(failures)
+	}
+	return Opened{doc, warnings&alreadyOpen != 0, failures&fileNotFound != 0}, nil
+}
+
+// Import translates a foreign file into a new document. Interconnect must be off.
+func (a App) Import(path string) (Doc, error) {
+	var failures int32
+	options := a.call("ISldWorks.GetImportFileData", path).object()
+	doc := Doc{a.call("ISldWorks.LoadFile4", path, "r", options.argument(), &failures).object()}
+	if !doc.Exists() {
+		return doc, loadError(failures)
+	}
+	return doc, nil
+}
+
+const fileNotFound int32 = 2 // swFileNotFoundError
+
+func loadError(mask int32) error {
+	const (
+		invalidType int32 = 1024    // swInvalidFileTypeError
+		future      int32 = 8192    // swFutureVersion
+		sameTitle   int32 = 65536   // swFileWithSameTitleAlreadyOpen
+		lowMemory   int32 = 262144  // swLowResourcesError
+		damaged     int32 = 2097152 // swFileRequiresRepairError
+	)
+	return maskError(mask, []statusText{
+		{fileNotFound, "the file was not found"},
+		{invalidType, "it is not a file of that type"},
+		{future, "it was saved by a later SOLIDWORKS"},
+		{sameTitle, "a document of the same name is already open from another folder"},
+		{lowMemory, "SOLIDWORKS is short of memory"},
+		{damaged, "the file needs repair"},
+	})
+}
+
+// Activate brings a document to the front of SOLIDWORKS, without rebuilding it.
+func (a App) Activate(name string) Doc {
+	const dontRebuild int32 = 1 // swDontRebuildActiveDoc
+	return Doc{a.call("ISldWorks.ActivateDoc3", name, false, dontRebuild, new(int32)).object()}
+}
+
+// Close discards unsaved changes without asking, and also closes every hidden document that no
+// other refers to. An empty name, which would close the active document, does nothing.
+func (a App) Close(name string) {
+	if name != "" {
+		a.call("ISldWorks.CloseDoc", name)
+	}
+}
+
+// RunMacro runs a procedure of a .swp file.
+func (a App) RunMacro(path, module, procedure string) error {
+	const unloadAfterwards int32 = 1 // swRunMacroUnloadAfterRun
+	var failure int32
+	if !a.call("ISldWorks.RunMacro2", path, module, procedure, unloadAfterwards, &failure).bool() {
+		return fmt.Errorf("SOLIDWORKS did not run it (swRunMacroError_e %d)", failure)
+	}
+	return nil
+}
+
+func (a App) MaterialDatabases() []string {
+	return list[string](a.call("ISldWorks.GetMaterialDatabases"))
+}
+
+// Preference is one of the user's own settings. It persists, so whoever borrows it must restore it.
+type Preference struct {
+	ID     int32 `json:"id"`
+	Toggle bool  `json:"toggle"` // otherwise it is a number
+}
+
+// Toggle and Number name the two kinds of preference.
+type (
+	Toggle int32
+	Number int32
+)
+
+const (
+	AskForDimensionValue Toggle = 10  // swInputDimValOnCreate
+	LoadLightweight      Toggle = 25  // swAutoLoadPartsLightweight
+	STLBinary            Toggle = 69  // swSTLBinaryFormat
+	STLShowInfo          Toggle = 70  // swSTLShowInfoOnSave
+	STLKeepPosition      Toggle = 71  // swSTLDontTranslateToPositive
+	STLOneFile           Toggle = 72  // swSTLComponentsIntoOneFile
+	VerifyOnRebuild      Toggle = 102 // swPerformanceVerifyOnRebuild
+	UseDefaultTemplates  Toggle = 111 // swAlwaysUseDefaultTemplates
+	STLPreview           Toggle = 191 // swSTLPreview
+	OfferDiagnostics     Toggle = 291 // swImportAutoRunImportDiagnostics
+	AutoRecover          Toggle = 319 // swAutoSaveEnable
+	ReverseWheelZoom     Toggle = 351 // swViewReverseWheelZoomDirection
+	ViewPDFAfterSave     Toggle = 617 // swPDFViewOnSave
+	ThreeMFShowInfo      Toggle = 643 // sw3MFShowInfoOnSave
+	RunDiagnostics       Toggle = 690 // swImportNeutralRunDiagnostics
+	Interconnect         Toggle = 691 // swMultiCAD_Enable3DInterconnect
+
+	AutoRecoverInterval Number = 3   // swAutoSaveInterval
+	STEPProtocol        Number = 75  // swStepAP
+	STLQuality          Number = 78  // swSTLQuality
+	BackupCopies        Number = 87  // swBackupCopiesPerDocument
+	STLUnits            Number = 211 // swExportStlUnits
+
+	STLCoarse int32 = 1 // swSTLQuality_Coarse
+	STLFine   int32 = 2 // swSTLQuality_Fine
+)
+
+// Setting is a preference with a value: 1 or 0 for a toggle.
+type Setting struct {
+	Preference
+	Value int32 `json:"value"`
+}
+
+func (t Toggle) On() Setting            { return Setting{Preference{int32(t), true}, 1} }
+func (t Toggle) Off() Setting           { return Setting{Preference{int32(t), true}, 0} }
+func (n Number) Is(to int32) Setting    { return Setting{Preference{ID: int32(n)}, to} }
+func (t Toggle) Preference() Preference { return t.Off().Preference }
+func (n Number) Preference() Preference { return n.Is(0).Preference }
+
+func (a App) Setting(p Preference) Setting {
+	switch {
+	case !p.Toggle:
+		return Setting{p, a.call("ISldWorks.GetUserPreferenceIntegerValue", p.ID).int()}
+	case a.call("ISldWorks.GetUserPreferenceToggle", p.ID).bool():
+		return Setting{p, 1}
+	}
+	return Setting{p, 0}
+}
+
+// Apply gives no sign of refusal: read the setting back.
+func (a App) Apply(s Setting) {
+	if s.Toggle {
+		a.call("ISldWorks.SetUserPreferenceToggle", s.ID, s.Value != 0)
+	} else {
+		a.call("ISldWorks.SetUserPreferenceIntegerValue", s.ID, s.Value)
+	}
+}

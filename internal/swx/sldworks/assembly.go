@@ -1,0 +1,108 @@
+package sldworks
+
+import "deskhand/internal/com"
+
+// Component is one instance of a part or a subassembly.
+type Component struct{ object }
+
+// Load says how much of a component is in memory.
+type Load int32
+
+const (
+	Suppressed       Load = 0 // swComponentSuppressed
+	Lightweight      Load = 1 // swComponentLightweight
+	FullyLightweight Load = 4 // swComponentFullyLightweight
+	WrongFile        Load = 5 // swComponentInternalIdMismatch
+)
+
+// Components lists the top level of a configuration, in no fixed order and without resolving any.
+func (c Configuration) Components() []Component {
+	return Component{c.call("IConfiguration.GetRootComponent3", false).object()}.Children()
+}
+
+func (c Component) Children() []Component {
+	return objects[Component](c.call("IComponent2.GetChildren"))
+}
+
+// ComponentCount counts the top level of the active configuration, suppressed components included.
+func (d Doc) ComponentCount() int {
+	return int(d.call("IAssemblyDoc.GetComponentCount", true).int())
+}
+
+// Name is an instance path, such as sub-2/bolt-1.
+func (c Component) Name() string { return c.get("IComponent2.Name2").string() }
+func (c Component) Path() string { return c.call("IComponent2.GetPathName").string() }
+func (c Component) Load() Load   { return Load(c.call("IComponent2.GetSuppression2").int()) }
+func (c Component) Configuration() string {
+	return c.get("IComponent2.ReferencedConfiguration").string()
+}
+func (c Component) ExcludedFromBOM() bool { return c.get("IComponent2.ExcludeFromBOM").bool() }
+func (c Component) Envelope() bool        { return c.call("IComponent2.IsEnvelope").bool() }
+func (c Component) Virtual() bool         { return c.get("IComponent2.IsVirtual").bool() }
+
+// Doc is absent for a suppressed or lightweight component.
+func (c Component) Doc() Doc { return Doc{c.call("IComponent2.GetModelDoc2").object()} }
+
+// Bodies are those of the component's own configuration. A lightweight component has none.
+func (c Component) Bodies() []Body {
+	return objects[Body](c.call("IComponent2.GetBodies3", solidBodies, new(any)))
+}
+
+// Placement maps the component's coordinates to the top assembly's.
+func (c Component) Placement() Transform { return transformOf(c.get("IComponent2.Transform2")) }
+
+// Place moves a component.
+func (a App) Place(c Component, t Transform) {
+	var n []float64
+	for _, axis := range t.Axes {
+		n = append(n, axis[:]...)
+	}
+	n = append(n, metres(t.Origin[0]), metres(t.Origin[1]), metres(t.Origin[2]), 1, 0, 0, 0)
+	transform := a.call("ISldWorks.GetMathUtility").object().call("IMathUtility.CreateTransform", n).object()
+	c.put("IComponent2.Transform2", transform.argument())
+}
+
+// AddComponent needs the file in memory and the assembly active. It places the centre of the
+// component's box, not its origin, so follow it with Place.
+func (d Doc) AddComponent(path, configuration string) Component {
+	const existing int32 = 0 // swAddComponentConfigOptions_CurrentSelectedConfig
+	return Component{d.call("IAssemblyDoc.AddComponent5", path, existing, "", configuration != "", configuration, 0.0, 0.0, 0.0).object()}
+}
+
+func rawObjects(components []Component) []com.Object {
+	raw := make([]com.Object, len(components))
+	for i, c := range components {
+		raw[i] = c.raw
+	}
+	return raw
+}
+
+// Interference is one region that two components both fill.
+type Interference struct {
+	Components []Component
+	Volume     float64 // mm³
+}
+
+// Interferences needs the assembly active, with nothing selected. Faces that only touch do not count.
+func (d Doc) Interferences() []Interference {
+	manager := d.get("IAssemblyDoc.InterferenceDetectionManager").object()
+	defer func() { _ = App(d).Try(func() { manager.call("IInterferenceDetectionMgr.Done") }) }()
+	manager.put("IInterferenceDetectionMgr.TreatCoincidenceAsInterference", false)
+	manager.put("IInterferenceDetectionMgr.TreatSubAssembliesAsComponents", false)
+	manager.put("IInterferenceDetectionMgr.IncludeMultibodyPartInterferences", false)
+	manager.put("IInterferenceDetectionMgr.IgnoreHiddenBodies", false)
+	manager.put("IInterferenceDetectionMgr.ShowIgnoredInterferences", true)
+	r := manager.call("IInterferenceDetectionMgr.GetInterferences")
+	var found []Interference
+	for _, i := range objects[struct{ object }](r) {
+		found = append(found, Interference{
+			Components: objects[Component](i.get("IInterference.Components")),
+			Volume:     i.get("IInterference.Volume").float() * mm3PerM3,
+		})
+	}
+	// A failure and a clean assembly both give a null list.
+	if int(manager.call("IInterferenceDetectionMgr.GetInterferenceCount").int()) != len(found) {
+		r.fail(errShortList)
+	}
+	return found
+}

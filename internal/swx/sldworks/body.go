@@ -1,0 +1,149 @@
+package sldworks
+
+import "math"
+
+// Vector is a point in millimetres, or a direction.
+type Vector [3]float64
+
+func (v Vector) Dot(w Vector) float64   { return v[0]*w[0] + v[1]*w[1] + v[2]*w[2] }
+func (v Vector) Plus(w Vector) Vector   { return Vector{v[0] + w[0], v[1] + w[1], v[2] + w[2]} }
+func (v Vector) Minus(w Vector) Vector  { return v.Plus(w.Times(-1)) }
+func (v Vector) Times(k float64) Vector { return Vector{v[0] * k, v[1] * k, v[2] * k} }
+
+func (v Vector) Length() float64 { return math.Sqrt(v.Dot(v)) }
+func (v Vector) Cross(w Vector) Vector {
+	return Vector{v[1]*w[2] - v[2]*w[1], v[2]*w[0] - v[0]*w[2], v[0]*w[1] - v[1]*w[0]}
+}
+
+// Transform is a rigid motion: where the three unit axes and the origin end up.
+type Transform struct {
+	Axes   [3]Vector
+	Origin Vector
+}
+
+// Identity leaves everything where it is.
+func Identity() Transform { return Transform{Axes: [3]Vector{{0: 1}, {1: 1}, {2: 1}}} }
+
+func (t Transform) Apply(p Vector) Vector {
+	return t.Origin.Plus(t.Axes[0].Times(p[0])).Plus(t.Axes[1].Times(p[1])).Plus(t.Axes[2].Times(p[2]))
+}
+
+// Then is t followed by u.
+func (t Transform) Then(u Transform) Transform {
+	turn := Transform{Axes: u.Axes}
+	return Transform{[3]Vector{turn.Apply(t.Axes[0]), turn.Apply(t.Axes[1]), turn.Apply(t.Axes[2])}, u.Apply(t.Origin)}
+}
+
+// Undo returns the point that Apply takes to p.
+func (t Transform) Undo(p Vector) Vector {
+	p = p.Minus(t.Origin)
+	return Vector{p.Dot(t.Axes[0]), p.Dot(t.Axes[1]), p.Dot(t.Axes[2])}
+}
+
+func transformOf(r result) Transform {
+	n := r.object().get("IMathTransform.ArrayData").numbers(12)
+	return Transform{[3]Vector{Vector(n), Vector(n[3:]), Vector(n[6:])}, position(n[9:])}
+}
+
+type (
+	// Body is a solid, in the coordinates of its part.
+	Body struct{ object }
+	Face struct{ object }
+	Edge struct{ object }
+)
+
+const solidBodies int32 = 0 // swSolidBody
+
+// Bodies lists a part's solids, hidden ones included.
+func (d Doc) Bodies() []Body {
+	return objects[Body](d.call("IPartDoc.GetBodies2", solidBodies, false))
+}
+
+func (b Body) Name() string  { return b.get("IBody2.Name").string() }
+func (b Body) Visible() bool { return b.get("IBody2.Visible").bool() }
+func (b Body) Faces() []Face { return objects[Face](b.call("IBody2.GetFaces")) }
+func (b Body) Edges() []Edge { return objects[Edge](b.call("IBody2.GetEdges")) }
+
+// Size returns the volume in mm³, the area in mm² and the centroid.
+func (b Body) Size() (volume, area float64, centroid Vector) {
+	n := b.call("IBody2.GetMassProperties", 1.0).numbers(5)
+	return n[3] * mm3PerM3, n[4] * mm2PerM2, position(n)
+}
+
+const mm2PerM2, mm3PerM3 = 1e6, 1e9
+
+// Furthest returns the body's last point along a direction. It is exact, unlike the API's boxes.
+func (b Body) Furthest(direction Vector) Vector {
+	var p [3]float64
+	r := b.call("IBody2.GetExtremePoint", direction[0], direction[1], direction[2], &p[0], &p[1], &p[2])
+	if !r.bool() {
+		r.fail(errNoAnswer)
+	}
+	return position(p[:])
+}
+
+// Normal points out of the material. It is zero for a face that is not flat.
+func (f Face) Normal() Vector { return Vector(f.get("IFace2.Normal").numbers(3)) }
+func (f Face) Area() float64  { return f.call("IFace2.GetArea").float() * mm2PerM2 }
+func (f Face) Edges() []Edge  { return objects[Edge](f.call("IFace2.GetEdges")) }
+
+// Box is approximate.
+func (f Face) Box() (low, high Vector) {
+	n := f.call("IFace2.GetBox").numbers(6)
+	return position(n), position(n[3:])
+}
+
+func (f Face) Cylindrical() bool {
+	return f.call("IFace2.GetSurface").object().call("ISurface.IsCylinder").bool()
+}
+
+// Curve is the shape of an edge.
+type Curve struct {
+	From, To Vector
+	Straight bool
+	Radius   float64 // not 0 for a circle or an arc, which also has:
+	Centre   Vector
+}
+
+func (e Edge) Curve() Curve {
+	curve := e.call("IEdge.GetCurve").object() // the parameters are valid only after this
+	ends := e.call("IEdge.GetCurveParams2").numbers(6)
+	c := Curve{From: position(ends), To: position(ends[3:]), Straight: curve.call("ICurve.IsLine").bool()}
+	if !c.Straight && curve.call("ICurve.IsCircle").bool() {
+		n := curve.get("ICurve.CircleParams").numbers(7)
+		c.Centre, c.Radius = position(n), n[6]*mmPerMetre
+	}
+	return c
+}
+
+func (f Face) addTo(to Selection, mark int32) { f.call("IEntity.Select4", true, to.data(mark)) }
+func (e Edge) addTo(to Selection, mark int32) { e.call("IEntity.Select4", true, to.data(mark)) }
+
+// Mass describes solid material. With no material assigned, it rests on the template's density.
+type Mass struct {
+	Kilograms, Volume, Area float64 // mm³ and mm²
+	Centre                  Vector
+}
+
+// Mass measures the given components, or else the whole model, hidden bodies included. Nothing may
+// be selected. It is false when there is no solid.
+func (d Doc) Mass(only ...Component) (Mass, bool) {
+	m := d.extension().call("IModelDocExtension.CreateMassProperty2").object()
+	if !m.Exists() {
+		return Mass{}, false
+	}
+	m.put("IMassProperty2.UseSystemUnits", true)
+	m.put("IMassProperty2.IncludeHiddenBodiesOrComponents", true)
+	if len(only) > 0 {
+		m.put("IMassProperty2.SelectedItems", rawObjects(only))
+	}
+	if r := m.call("IMassProperty2.Recalculate"); !r.bool() {
+		r.fail(errNoAnswer)
+	}
+	return Mass{
+		Kilograms: m.get("IMassProperty2.Mass").float(),
+		Volume:    m.get("IMassProperty2.Volume").float() * mm3PerM3,
+		Area:      m.get("IMassProperty2.SurfaceArea").float() * mm2PerM2,
+		Centre:    position(m.get("IMassProperty2.CenterOfMass").numbers(3)),
+	}, true
+}

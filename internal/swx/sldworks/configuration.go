@@ -1,0 +1,100 @@
+package sldworks
+
+import "errors"
+
+// Configuration is one variant of a part or an assembly.
+type Configuration struct{ object }
+
+func (d Doc) ConfigurationNames() []string {
+	return list[string](d.call("IModelDoc2.GetConfigurationNames"))
+}
+
+func (d Doc) Configuration(name string) Configuration {
+	return Configuration{d.call("IModelDoc2.GetConfigurationByName", name).object()}
+}
+
+func (d Doc) ActiveConfiguration() Configuration {
+	manager := d.get("IModelDoc2.ConfigurationManager").object()
+	return Configuration{manager.get("IConfigurationManager.ActiveConfiguration").object()}
+}
+
+func (c Configuration) Name() string { return c.get("IConfiguration.Name").string() }
+
+// Parent is absent unless the configuration is derived.
+func (c Configuration) Parent() Configuration {
+	return Configuration{c.call("IConfiguration.GetParent").object()}
+}
+
+// NumberSource says where a configuration's part number comes from.
+type NumberSource int32
+
+const (
+	NumberFromDocument      NumberSource = 1 // swBOMPartNumber_DocumentName
+	NumberFromConfiguration NumberSource = 2 // swBOMPartNumber_ConfigurationName
+	NumberFromParent        NumberSource = 4 // swBOMPartNumber_ParentName
+	NumberFromUser          NumberSource = 8 // swBOMPartNumber_UserSpecified
+)
+
+func (c Configuration) NumberSource() NumberSource {
+	return NumberSource(c.get("IConfiguration.BOMPartNoSource").int())
+}
+
+// UserNumber is the part number that NumberFromUser means.
+func (c Configuration) UserNumber() string { return c.get("IConfiguration.AlternateName").string() }
+
+// ChildDisplay says how a subassembly's components appear in a bill of materials.
+type ChildDisplay int32
+
+const (
+	HideChildren    ChildDisplay = 1 // swChildComponent_Hide
+	ShowChildren    ChildDisplay = 2 // swChildComponent_Show
+	PromoteChildren ChildDisplay = 3 // swChildComponent_Promote
+)
+
+func (c Configuration) ChildDisplay() ChildDisplay {
+	return ChildDisplay(c.get("IConfiguration.ChildComponentDisplayInBOM").int())
+}
+
+// Properties is one set of custom properties.
+type Properties struct{ object }
+
+// Properties returns a configuration's own set, or the file's for an empty name.
+func (d Doc) Properties(configuration string) Properties {
+	return Properties{d.extension().get("IModelDocExtension.CustomPropertyManager", configuration).object()}
+}
+
+func (p Properties) Names() []string {
+	return list[string](p.call("ICustomPropertyManager.GetNames"))
+}
+
+// Property is a custom property as typed, and as shown.
+type Property struct {
+	Text, Resolved string
+}
+
+// Get reads the cached value, because a fresh one can switch the document's configuration.
+func (p Properties) Get(name string) (value Property, present bool) {
+	const notPresent int32 = 1 // swCustomInfoGetResult_NotPresent
+	status := p.call("ICustomPropertyManager.Get6", name, true, &value.Text, &value.Resolved, new(bool), new(bool)).int()
+	return value, status != notPresent
+}
+
+// Set adds a text property, or changes one in its place.
+func (p Properties) Set(name, value string) error {
+	const (
+		text    int32 = 30 // swCustomInfoText
+		replace int32 = 2  // swCustomPropertyReplaceValue
+		done    int32 = 0  // swCustomInfoAddResult_AddedOrChanged
+		absent  int32 = 0  // swCustomInfoUnknown
+	)
+	kind := p.call("ICustomPropertyManager.GetType2", name).int()
+	if kind == absent {
+		kind = text
+	}
+	if p.call("ICustomPropertyManager.Add3", name, kind, value, replace).int() != done {
+		return errors.New("SOLIDWORKS refused the value; it must suit the property's type")
+	}
+	return nil
+}
+
+func (p Properties) Delete(name string) { p.call("ICustomPropertyManager.Delete2", name) }

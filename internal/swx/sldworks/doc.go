@@ -1,0 +1,254 @@
+package sldworks
+
+import (
+	"path/filepath"
+	"strings"
+)
+
+// DocKind tells parts, assemblies and drawings apart.
+type DocKind int32
+
+const (
+	Part     DocKind = 1 // swDocPART
+	Assembly DocKind = 2 // swDocASSEMBLY
+	Drawing  DocKind = 3 // swDocDRAWING
+)
+
+func (k DocKind) String() string {
+	return map[DocKind]string{Part: "part", Assembly: "assembly", Drawing: "drawing"}[k]
+}
+
+// Extension is that of the kind's native files.
+func (k DocKind) Extension() string {
+	return map[DocKind]string{Part: ".SLDPRT", Assembly: ".SLDASM", Drawing: ".SLDDRW"}[k]
+}
+
+// TemplateExtension is that of the kind's templates.
+func (k DocKind) TemplateExtension() string {
+	return map[DocKind]string{Part: ".prtdot", Assembly: ".asmdot", Drawing: ".drwdot"}[k]
+}
+
+// KindOf goes by a file's extension, and returns 0 for a foreign one.
+func KindOf(path string) DocKind {
+	for kind := Part; kind <= Drawing; kind++ {
+		if strings.EqualFold(filepath.Ext(path), kind.Extension()) {
+			return kind
+		}
+	}
+	return 0
+}
+
+// Doc is an open document.
+type Doc struct{ object }
+
+// Title is localised and not unique.
+func (d Doc) Title() string { return d.call("IModelDoc2.GetTitle").string() }
+
+// Path is empty until the first save.
+func (d Doc) Path() string       { return d.call("IModelDoc2.GetPathName").string() }
+func (d Doc) Kind() DocKind      { return DocKind(d.call("IModelDoc2.GetType").int()) }
+func (d Doc) Unsaved() bool      { return d.call("IModelDoc2.GetSaveFlag").bool() }
+func (d Doc) ReadOnly() bool     { return d.call("IModelDoc2.IsOpenedReadOnly").bool() }
+func (d Doc) Visible() bool      { return d.get("IModelDoc2.Visible").bool() }
+func (d Doc) SetVisible(on bool) { d.put("IModelDoc2.Visible", on) }
+
+// Stamp changes whenever the model does.
+func (d Doc) Stamp() int32 { return d.call("IModelDoc2.GetUpdateStamp").int() }
+
+// Window is the handle of the document's first view, or 0 if it has none.
+func (d Doc) Window() int64 {
+	view := d.call("IModelDoc2.GetFirstModelView").object()
+	if !view.Exists() {
+		return 0
+	}
+	return as[int64](view.call("IModelView.GetViewHWndx64"))
+}
+
+func (d Doc) extension() object { return d.get("IModelDoc2.Extension").object() }
+
+// Millimetres is the API's number for that length unit.
+const Millimetres int32 = 0 // swMM
+
+// LengthUnit names the unit in which the document shows lengths.
+func (d Doc) LengthUnit() string {
+	const (
+		cm         int32 = 1 // swCM
+		m          int32 = 2 // swMETER
+		inch       int32 = 3 // swINCHES
+		foot       int32 = 4 // swFEET
+		footInches int32 = 5 // swFEETINCHES
+		micron     int32 = 8 // swMICRON
+	)
+	names := map[int32]string{Millimetres: "mm", cm: "cm", m: "m", inch: "in", foot: "ft", footInches: "ft-in", micron: "um"}
+	if name, ok := names[d.get("IModelDoc2.LengthUnit").int()]; ok {
+		return name
+	}
+	return "other"
+}
+
+// Dependencies lists the paths that the document refers to: directly, or at any depth.
+func (d Doc) Dependencies(anyDepth bool) []string {
+	var paths []string
+	namesAndPaths := list[string](d.extension().call("IModelDocExtension.GetDependencies", anyDepth, false, false, false, false))
+	for i := 1; i < len(namesAndPaths); i += 2 {
+		paths = append(paths, namesAndPaths[i])
+	}
+	return paths
+}
+
+const saveSilently int32 = 1 // swSaveAsOptions_Silent
+
+// Save writes the document to its own file, and none of those it refers to.
+func (d Doc) Save() error {
+	var failures int32
+	if !d.call("IModelDoc2.Save3", saveSilently, &failures, new(int32)).bool() {
+		return saveError(failures)
+	}
+	return nil
+}
+
+// SaveAs renames the open document. It overwrites without asking.
+func (d Doc) SaveAs(path string) error { return d.saveAs(path, saveSilently) }
+
+// SaveCopy writes the format that the extension names, and overwrites without asking. Foreign formats
+// need the document active, and take only the selection if there is one.
+func (d Doc) SaveCopy(path string) error {
+	const asCopy int32 = 2 // swSaveAsOptions_Copy
+	return d.saveAs(path, saveSilently|asCopy)
+}
+
+func (d Doc) saveAs(path string, options int32) error {
+	var failures int32
+	none := object{}.argument()
+	if !d.extension().call("IModelDocExtension.SaveAs3", path, int32(0), options, none, none, &failures, new(int32)).bool() {
+		return saveError(failures)
+	}
+	return nil
+}
+
+func saveError(mask int32) error {
+	const (
+		readOnly     int32 = 2    // swReadOnlySaveError
+		atSign       int32 = 8    // swFileNameContainsAtSign
+		locked       int32 = 16   // swFileLockError
+		noFormat     int32 = 32   // swFileSaveFormatNotAvailable
+		badExtension int32 = 256  // swFileSaveAsInvalidFileExtension
+		tooLong      int32 = 2048 // swFileSaveAsNameExceedsMaxPathLength
+		unsupported  int32 = 4096 // swFileSaveAsNotSupported
+		references   int32 = 8192 // swFileSaveRequiresSavingReferences
+	)
+	return maskError(mask, []statusText{
+		{readOnly, "the document or file is read-only"},
+		{atSign, "the name contains @"},
+		{locked, "the file is locked"},
+		{noFormat | badExtension | unsupported, "this kind of document cannot be saved in that format"},
+		{tooLong, "the path is too long"},
+		{references, "the documents that it refers to must be saved first"},
+	})
+}
+
+// Rebuild regenerates what has changed.
+func (d Doc) Rebuild() { d.call("IModelDoc2.EditRebuild3") }
+
+// RebuildAll regenerates every feature of this document, and leaves its components alone.
+func (d Doc) RebuildAll() { d.call("IModelDoc2.ForceRebuild3", true) }
+
+// Fault is a feature that failed to rebuild, or did so with a warning.
+type Fault struct {
+	Feature string `json:"feature"`
+	Code    int32  `json:"code" doc:"a swFeatureError_e value"`
+	Warning bool   `json:"warning"`
+}
+
+// Faults lists what is wrong with the document, mates included.
+func (d Doc) Faults() []Fault {
+	extension := d.extension()
+	count := int(extension.call("IModelDocExtension.GetWhatsWrongCount").int())
+	if count == 0 {
+		return nil
+	}
+	var features, codes, warnings any
+	r := extension.call("IModelDocExtension.GetWhatsWrong", &features, &codes, &warnings)
+	wrong, numbers, mild := objects[Feature](r.with(features)), list[int32](r.with(codes)), list[bool](r.with(warnings))
+	if min(len(wrong), len(numbers), len(mild)) < count {
+		r.fail(errShortList)
+		return nil
+	}
+	faults := make([]Fault, count)
+	for i := range faults {
+		faults[i] = Fault{Code: numbers[i], Warning: mild[i]}
+		if wrong[i].Exists() {
+			faults[i].Feature = wrong[i].Name()
+		}
+	}
+	return faults
+}
+
+// ErrorDialogs reports whether a failed feature raises a dialog, which would block the call.
+func (d Doc) ErrorDialogs() bool      { return d.get("IModelDoc2.ShowFeatureErrorDialog").bool() }
+func (d Doc) SetErrorDialogs(on bool) { d.put("IModelDoc2.ShowFeatureErrorDialog", on) }
+
+// ZoomToFit shows the whole model from the isometric direction.
+func (d Doc) ZoomToFit() {
+	const isometric int32 = 7 // swIsometricView
+	d.call("IModelDoc2.ShowNamedView2", "", isometric)
+	d.call("IModelDoc2.ViewZoomtofit2")
+}
+
+// Selection is a document's list of selected things.
+type Selection struct{ object }
+
+func (d Doc) Selection() Selection { return Selection{d.get("IModelDoc2.SelectionManager").object()} }
+func (d Doc) ClearSelection()      { d.call("IModelDoc2.ClearSelection2", true) }
+
+func (s Selection) Count() int {
+	const anyMark int32 = -1
+	return int(s.call("ISelectionMgr.GetSelectedObjectCount2", anyMark).int())
+}
+
+// Suspend sets the list aside and starts an empty one, until Resume.
+func (s Selection) Suspend() { s.call("ISelectionMgr.SuspendSelectionList") }
+func (s Selection) Resume()  { s.call("ISelectionMgr.ResumeSelectionList2", false) }
+
+// Selectable is a feature, a face, an edge or a piece of a sketch.
+type Selectable interface {
+	addTo(s Selection, mark int32)
+}
+
+// picks are things to select, and the mark that tells a feature what they are for.
+type picks struct {
+	mark   int32
+	things []Selectable
+}
+
+func pick[T Selectable](mark int32, things ...T) picks {
+	p := picks{mark: mark}
+	for _, thing := range things {
+		p.things = append(p.things, thing)
+	}
+	return p
+}
+
+// selectOnly replaces the selection. A select call can return true and add nothing, so it counts.
+func (d Doc) selectOnly(groups ...picks) {
+	d.ClearSelection()
+	selection, want := d.Selection(), 0
+	for _, group := range groups {
+		for _, thing := range group.things {
+			thing.addTo(selection, group.mark)
+			want++
+		}
+	}
+	if selection.Count() != want && d.err == nil {
+		d.err = errNotSelected
+	}
+}
+
+func (s Selection) data(mark int32) any {
+	if mark == 0 {
+		return object{}.argument()
+	}
+	data := s.call("ISelectionMgr.CreateSelectData").object()
+	data.put("ISelectData.Mark", mark)
+	return data.argument()
+}

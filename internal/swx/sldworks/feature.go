@@ -1,0 +1,193 @@
+package sldworks
+
+import "iter"
+
+// Feature is an entry in a document's tree.
+type Feature struct{ object }
+
+// Type names are the same in every language, unlike feature names.
+const (
+	PlaneType  = "RefPlane"
+	SketchType = "ProfileFeature"
+	OriginType = "OriginProfileFeature"
+)
+
+func (f Feature) Name() string        { return f.get("IFeature.Name").string() }
+func (f Feature) SetName(name string) { f.put("IFeature.Name", name) }
+func (f Feature) ID() int32           { return f.call("IFeature.GetID").int() }
+func (f Feature) Type() string        { return f.call("IFeature.GetTypeName2").string() }
+
+// ErrorCode is 0 for a feature that rebuilt cleanly.
+func (f Feature) ErrorCode() (code int32, warning bool) {
+	code = f.call("IFeature.GetErrorCode2", &warning).int()
+	return code, warning
+}
+
+func (f Feature) addTo(_ Selection, mark int32) { f.call("IFeature.Select2", true, mark) }
+func (f Feature) specific() object              { return f.call("IFeature.GetSpecificFeature2").object() }
+
+// Normal is that of a reference plane.
+func (f Feature) Normal() Vector {
+	return transformOf(f.specific().get("IRefPlane.Transform")).Axes[2]
+}
+
+// Direction is that of a reference axis. Its sense is SOLIDWORKS's choice.
+func (f Feature) Direction() Vector {
+	ends := f.specific().call("IRefAxis.GetRefAxisParams").numbers(6)
+	return position(ends[3:]).Minus(position(ends))
+}
+
+// Features walks the top level of the tree, in order.
+func (d Doc) Features() iter.Seq[Feature] {
+	return func(yield func(Feature) bool) {
+		for f := d.call("IModelDoc2.FirstFeature").object(); f.Exists() && yield(Feature{f}); {
+			f = f.call("IFeature.GetNextFeature").object()
+		}
+	}
+}
+
+// Feature finds one in a part.
+func (d Doc) Feature(name string) Feature {
+	return Feature{d.call("IPartDoc.FeatureByName", name).object()}
+}
+
+func (d Doc) LastFeature() Feature {
+	return Feature{d.call("IModelDoc2.FeatureByPositionReverse", int32(0)).object()}
+}
+
+// Delete removes one feature. A sketch that it absorbed stays.
+func (d Doc) Delete(f Feature) {
+	d.selectOnly(pick(0, f))
+	d.extension().call("IModelDocExtension.DeleteSelection2", int32(0))
+}
+
+// The makers below return nothing, because a returned feature proves little: look at the tree and
+// at the volume.
+
+func (d Doc) makeFeature(member string, args ...any) {
+	d.get("IModelDoc2.FeatureManager").object().call(member, args...)
+}
+
+// Extent says how far an extrusion or a cut goes from its sketch.
+type Extent struct {
+	Depth   float64 // 0 for through all
+	Reverse bool    // against the sketch's normal
+	Both    bool    // the same each way; Depth is then the total
+}
+
+const (
+	blind      int32 = 0 // swEndCondBlind
+	throughAll int32 = 1 // swEndCondThroughAll
+	midPlane   int32 = 6 // swEndCondMidPlane
+)
+
+// arguments returns the seventeen that extrusions and cuts share.
+func (e Extent) arguments(flipDirection bool) []any {
+	oneWay, first, second := true, blind, blind
+	switch {
+	case e.Depth == 0 && e.Both:
+		oneWay, first, second = false, throughAll, throughAll
+	case e.Depth == 0:
+		first = throughAll
+	case e.Both:
+		first = midPlane
+	}
+	return []any{oneWay, false, flipDirection, first, second, metres(e.Depth), 0.0,
+		false, false, false, false, 0.0, 0.0, false, false, false, false}
+}
+
+func (d Doc) Extrude(sketch Feature, e Extent) {
+	d.selectOnly(pick(0, sketch))
+	d.makeFeature("IFeatureManager.FeatureExtrusion3", append(e.arguments(e.Reverse), true, true, true, int32(0), 0.0, false)...)
+}
+
+// Cut goes the same way as Extrude, though the API's own default is the opposite.
+func (d Doc) Cut(sketch Feature, e Extent) {
+	d.selectOnly(pick(0, sketch))
+	d.makeFeature("IFeatureManager.FeatureCut4",
+		append(e.arguments(!e.Reverse), false, true, true, false, false, false, int32(0), 0.0, false, false)...)
+}
+
+func (d Doc) Revolve(sketch, axis Feature, flip bool, degrees float64, cut bool) {
+	d.selectOnly(pick(0, sketch), pick(16, axis))
+	d.makeFeature("IFeatureManager.FeatureRevolve2", true, true, false, cut, flip, false, blind, blind,
+		radians(degrees), 0.0, false, false, 0.0, 0.0, int32(0), 0.0, 0.0, true, true, true)
+}
+
+func (d Doc) Fillet(edges []Edge, radius float64) {
+	const (
+		propagate int32 = 1 // swFeatureFilletPropagate
+		uniform   int32 = 2 // swFeatureFilletUniformRadius
+	)
+	d.selectOnly(pick(1, edges...))
+	d.makeFeature("IFeatureManager.FeatureFillet3", propagate|uniform, metres(radius), 0.0, 0.0,
+		int32(0), int32(0), int32(0), nil, nil, nil, nil, nil, nil, nil)
+}
+
+// Chamfer bevels at 45 degrees.
+func (d Doc) Chamfer(edges []Edge, distance float64) {
+	const (
+		propagate     int32 = 4 // swFeatureChamferTangentPropagation
+		angleDistance int32 = 1 // swChamferAngleDistance
+	)
+	d.selectOnly(pick(0, edges...))
+	d.makeFeature("IFeatureManager.InsertFeatureChamfer", propagate, angleDistance, metres(distance), radians(45), 0.0, 0.0, 0.0, 0.0)
+}
+
+func (d Doc) Shell(remove []Face, thickness float64) {
+	d.selectOnly(pick(1, remove...))
+	d.call("IModelDoc2.InsertFeatureShell", metres(thickness), false)
+}
+
+const seedMark = 4 // tells a pattern what to repeat
+
+// LinearPattern counts the seeds as the first instance.
+func (d Doc) LinearPattern(seeds []Feature, axis Feature, flip bool, count int, spacing float64) {
+	d.selectOnly(pick(1, axis), pick(seedMark, seeds...))
+	d.makeFeature("IFeatureManager.FeatureLinearPattern5", int32(count), metres(spacing), int32(1), 0.0, flip, false, "NULL", "NULL",
+		false, false, false, false, true, true, false, false, false, false, 0.0, 0.0, false, false)
+}
+
+// CircularPattern spreads count instances evenly over an angle, anticlockwise about the axis.
+func (d Doc) CircularPattern(seeds []Feature, axis Feature, flip bool, count int, degrees float64) {
+	d.selectOnly(pick(1, axis), pick(seedMark, seeds...))
+	d.makeFeature("IFeatureManager.FeatureCircularPattern5", int32(count), radians(degrees), flip, "NULL",
+		false, true, false, false, false, false, int32(1), 0.0, "NULL", false)
+}
+
+func (d Doc) Mirror(seeds []Feature, plane Feature) {
+	const allBodies int32 = 0 // swFeatureScope_AllBodies
+	d.selectOnly(pick(1, seeds...), pick(2, plane))
+	d.makeFeature("IFeatureManager.InsertMirrorFeature2", false, false, false, false, allBodies)
+}
+
+// OffsetPlane takes a signed distance along the plane's normal.
+func (d Doc) OffsetPlane(from Feature, distance float64) {
+	const (
+		atDistance int32 = 8   // swRefPlaneReferenceConstraint_Distance
+		flipped    int32 = 256 // swRefPlaneReferenceConstraint_OptionFlip
+	)
+	constraint := atDistance
+	if distance < 0 {
+		constraint, distance = constraint|flipped, -distance
+	}
+	d.selectOnly(pick(0, from))
+	d.makeFeature("IFeatureManager.InsertRefPlane", constraint, metres(distance), int32(0), 0.0, int32(0), 0.0)
+}
+
+// Axis makes a reference axis where two planes meet.
+func (d Doc) Axis(a, b Feature) {
+	d.selectOnly(pick(0, a, b))
+	d.call("IModelDoc2.InsertAxis2", true)
+}
+
+// Material is empty when the part has none.
+func (d Doc) Material(configuration string) (name, database string) {
+	name = d.call("IPartDoc.GetMaterialPropertyName2", configuration, &database).string()
+	return name, database
+}
+
+// SetMaterial ignores a name that the database lacks: read it back.
+func (d Doc) SetMaterial(configuration, name, database string) {
+	d.call("IPartDoc.SetMaterialPropertyName2", configuration, database, name)
+}

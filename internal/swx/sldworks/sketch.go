@@ -1,0 +1,164 @@
+package sldworks
+
+// Sketcher draws in the sketch that a document has open, in that sketch's own coordinates.
+type Sketcher struct {
+	object
+	doc Doc
+}
+
+type (
+	// Segment is a line, an arc or a circle.
+	Segment struct{ object }
+	// Point is a point of a sketch.
+	Point struct{ object }
+)
+
+func (d Doc) Sketcher() Sketcher { return Sketcher{d.get("IModelDoc2.SketchManager").object(), d} }
+
+func (s Sketcher) active() object { return s.get("ISketchManager.ActiveSketch").object() }
+
+// IsOpen reports whether a sketch is being edited.
+func (s Sketcher) IsOpen() bool { return s.active().Exists() }
+
+// Begin opens a new sketch on a plane or a flat face. No sketch may be open: the call toggles.
+func (s Sketcher) Begin(on Selectable) {
+	s.doc.selectOnly(pick(0, on))
+	s.call("ISketchManager.InsertSketch", true)
+}
+
+// Finish leaves the open sketch, if there is one.
+func (s Sketcher) Finish() {
+	if s.IsOpen() {
+		s.doc.ClearSelection()
+		s.call("ISketchManager.InsertSketch", true)
+	}
+}
+
+// Exact reports whether new points go where they are put, or snap to the grid and their neighbours.
+func (s Sketcher) Exact() bool      { return s.get("ISketchManager.AddToDB").bool() }
+func (s Sketcher) SetExact(on bool) { s.put("ISketchManager.AddToDB", on) }
+
+// FromModel maps model coordinates to those of the open sketch.
+func (s Sketcher) FromModel() Transform {
+	return transformOf(s.active().get("ISketch.ModelToSketchTransform"))
+}
+
+// FullyDefined reports whether the open sketch has no freedom left, and no conflict.
+func (s Sketcher) FullyDefined() bool {
+	const fullyConstrained int32 = 3 // swFullyConstrained
+	return s.active().call("ISketch.GetConstrainedStatus").int() == fullyConstrained
+}
+
+func (s Sketcher) Line(from, to Vector, construction bool) Segment {
+	member := "ISketchManager.CreateLine"
+	if construction {
+		member = "ISketchManager.CreateCenterLine"
+	}
+	return Segment{s.call(member, inMetres(from, to)...).object()}
+}
+
+// Arc runs anticlockwise.
+func (s Sketcher) Arc(centre, from, to Vector) Segment {
+	return Segment{s.call("ISketchManager.CreateArc", append(inMetres(centre, from, to), int16(1))...).object()}
+}
+
+func (s Sketcher) Circle(centre Vector, radius float64, construction bool) Segment {
+	circle := s.call("ISketchManager.CreateCircleByRadius", append(inMetres(centre), metres(radius))...).object()
+	if construction {
+		circle.put("ISketchSegment.ConstructionGeometry", true)
+	}
+	return Segment{circle}
+}
+
+func (s Sketcher) Point(at Vector) Point {
+	return Point{s.call("ISketchManager.CreatePoint", inMetres(at)...).object()}
+}
+
+func inMetres(points ...Vector) []any {
+	var coordinates []any
+	for _, p := range points {
+		coordinates = append(coordinates, metres(p[0]), metres(p[1]), metres(p[2]))
+	}
+	return coordinates
+}
+
+func (s Segment) LineEnds() (from, to Point) {
+	return Point{s.call("ISketchLine.GetStartPoint2").object()}, Point{s.call("ISketchLine.GetEndPoint2").object()}
+}
+
+func (s Segment) ArcEnds() (from, to Point) {
+	return Point{s.call("ISketchArc.GetStartPoint2").object()}, Point{s.call("ISketchArc.GetEndPoint2").object()}
+}
+
+func (s Segment) Centre() Point { return Point{s.call("ISketchArc.GetCenterPoint2").object()} }
+
+func (s Segment) addTo(to Selection, mark int32) {
+	s.call("ISketchSegment.Select4", true, to.data(mark))
+}
+func (p Point) addTo(to Selection, mark int32) { p.call("ISketchPoint.Select4", true, to.data(mark)) }
+
+// OriginPoint is the one point of the feature of OriginType.
+func (f Feature) OriginPoint() Point {
+	points := objects[Point](f.specific().call("ISketch.GetSketchPoints2"))
+	if len(points) == 0 {
+		return Point{object{conversation: f.conversation}}
+	}
+	return points[0]
+}
+
+// OnFace reports whether a sketch lies on a face of the model, and so looks out of the material.
+func (f Feature) OnFace() bool {
+	const face int32 = 2 // swSelFACES
+	var kind int32
+	f.specific().call("ISketch.GetReferenceEntity", &kind)
+	return kind == face
+}
+
+// Relation is a geometric constraint between pieces of a sketch.
+type Relation string
+
+const (
+	Horizontal       Relation = "sgHORIZONTAL2D"
+	Vertical         Relation = "sgVERTICAL2D"
+	HorizontalPoints Relation = "sgHORIZONTALPOINTS2D"
+	VerticalPoints   Relation = "sgVERTICALPOINTS2D"
+	Coincident       Relation = "sgCOINCIDENT"
+	Midpoint         Relation = "sgATMIDDLE"
+	Equal            Relation = "sgSAMELENGTH"
+	Tangent          Relation = "sgTANGENT"
+)
+
+// Relate gives no sign of refusal: ask FullyDefined at the end.
+func (s Sketcher) Relate(r Relation, things ...Selectable) {
+	s.doc.selectOnly(pick(0, things...))
+	s.doc.call("IModelDoc2.SketchAddConstraints", string(r))
+}
+
+// Measure is what a sketch dimension measures.
+type Measure int
+
+const (
+	Across   Measure = iota // between two points, horizontally
+	Up                      // between two points, vertically
+	Diameter                // of a circle
+	Radius                  // of an arc
+)
+
+// Dimension adds a driving dimension with its text at a model point. It blocks on a dialog unless
+// AskForDimensionValue is off.
+func (s Sketcher) Dimension(m Measure, textAt Vector, things ...Selectable) Dimension {
+	s.doc.selectOnly(pick(0, things...))
+	member := [...]string{
+		Across:   "IModelDoc2.AddHorizontalDimension2",
+		Up:       "IModelDoc2.AddVerticalDimension2",
+		Diameter: "IModelDoc2.AddDiameterDimension2",
+		Radius:   "IModelDoc2.AddRadialDimension2",
+	}[m]
+	return dimensionOf(s.doc.call(member, inMetres(textAt)...).object())
+}
+
+// Same reports whether two handles are of one point, as the ends of adjoining lines may be.
+func (a App) Same(p, q Point) bool {
+	const same int32 = 1 // swObjectSame
+	return a.call("ISldWorks.IsSame", p.argument(), q.argument()).int() == same
+}
