@@ -1,0 +1,236 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/com"
+	"deskhand/internal/swx/sim/solid"
+)
+
+// placed is a component as seen from the top assembly.
+type placed struct {
+	*Component
+	route string // such as sub-2/bolt-1
+	frame solid.Frame
+}
+
+func (d *Doc) root() *placed {
+	root := &placed{Component: &Component{Path: d.Path}, frame: solid.Identity()}
+	if d.Kind != Drawing {
+		root.Configuration = d.Configurations[0].Name
+	}
+	return root
+}
+
+func (p *placed) within(outer *placed) bool { return strings.HasPrefix(p.route+"/", outer.route+"/") }
+
+// docOf is nil for a component that is suppressed, lightweight or missing.
+func (s *Simulator) docOf(top *Doc, p *placed) *Doc {
+	switch {
+	case p.route == "":
+		return top
+	case p.Suppressed || top.Lightweight && !p.Virtual:
+		return nil
+	}
+	return s.loaded(p.Path)
+}
+
+func (s *Simulator) children(top *Doc, p *placed) (children []*placed) {
+	d := s.docOf(top, p)
+	if d == nil || d.configuration(p.Configuration) == nil {
+		return nil
+	}
+	for _, c := range d.configuration(p.Configuration).Components {
+		children = append(children, &placed{c, strings.TrimPrefix(p.route+"/"+c.Name, "/"), c.Placement.Then(p.frame)})
+	}
+	return children
+}
+
+// state is a swComponentSuppressionState_e. A component whose file is missing looks suppressed.
+func (s *Simulator) state(top *Doc, p *placed) int32 {
+	const suppressed, lightweight, resolved = 0, 1, 2
+	if s.docOf(top, p) != nil {
+		return resolved
+	}
+	if _, err := os.Stat(p.Path); p.Suppressed || err != nil {
+		return suppressed
+	}
+	return lightweight
+}
+
+func (s *Simulator) component(top *Doc, p *placed) com.Object {
+	return s.within(top, p,
+		get("IComponent2.Name2", ">s", is(p.route)),
+		ask("IComponent2.GetPathName", ">s", func(args) any {
+			if d := s.docOf(top, p); d != nil {
+				return d.Path
+			}
+			return p.Path
+		}),
+		get("IComponent2.ReferencedConfiguration", ">s", is(p.Configuration)),
+		ask("IComponent2.GetSuppression2", ">i", func(args) any { return s.state(top, p) }),
+		get("IComponent2.ExcludeFromBOM", ">b", is(p.Excluded)),
+		ask("IComponent2.IsEnvelope", ">b", is(p.Envelope)),
+		get("IComponent2.IsVirtual", ">b", is(p.Virtual)),
+		ask("IComponent2.GetModelDoc2", ">o", func(args) any { return s.docOrNil(s.docOf(top, p)) }),
+		ask("IComponent2.GetChildren", ">v", func(args) any {
+			children := s.children(top, p)
+			rand.Shuffle(len(children), func(i, j int) { children[i], children[j] = children[j], children[i] })
+			return array(children, func(_ int, child *placed) com.Object { return s.component(top, child) })
+		}),
+		ask("IComponent2.GetBodies3", "iV>v", func(args) any {
+			if d := s.docOf(top, p); d != nil && d.Kind == Part {
+				return s.bodies(d)
+			}
+			return nil
+		}),
+		get("IComponent2.Transform2", ">o", func(args) any { return s.transform(p.frame) }),
+		put("IComponent2.Transform2", "o", func(a args) {
+			if frame, ok := subject[solid.Frame](a[0]); ok {
+				p.Placement, p.frame = frame, frame
+				top.Touch()
+			}
+		}),
+	)
+}
+
+func (s *Simulator) assemblyMembers(d *Doc) []member {
+	return []member{
+		ask("IAssemblyDoc.GetComponentCount", "b>i", func(args) any { return int32(len(d.components())) }),
+		do("IAssemblyDoc.AddComponent5", "sisbsddd>o", func(a args) any { return s.addComponent(d, a) }),
+		get("IAssemblyDoc.InterferenceDetectionManager", ">o", func(args) any { return s.interferenceManager(d) }),
+	}
+}
+
+func (s *Simulator) addComponent(d *Doc, a args) any {
+	child := s.Named(a.string(0))
+	if child == nil || child == d || child.Kind == Drawing || child.Path == "" || d.ID != s.Active {
+		return nil
+	}
+	c := &Component{Path: child.Path, Configuration: child.Configurations[0].Name, Placement: solid.Identity()}
+	if named := child.configuration(a.string(4)); named != nil && a.bool(3) {
+		c.Configuration = named.Name
+	}
+	if box, err := child.geometry().Bounds(); err == nil { // the place given is that of the box's centre
+		c.Placement.Origin = solid.XYZ{a.length(5), a.length(6), a.length(7)}.Plus(-0.5, box.Low).Plus(-0.5, box.High)
+	}
+	stem := strings.TrimSuffix(baseName(child.Path), filepath.Ext(child.Path))
+	for n := 1; c.Name == "" || slices.ContainsFunc(d.components(), func(o *Component) bool { return o.Name == c.Name }); n++ {
+		c.Name = fmt.Sprint(stem, "-", n)
+	}
+	d.Configurations[0].Components = append(d.components(), c)
+	d.Touch()
+	return s.component(d, &placed{c, c.Name, c.Placement})
+}
+
+func (s *Simulator) dependencies(d *Doc, anyDepth bool) any {
+	var namesAndPaths []string
+	seen := map[string]bool{}
+	var walk func(*Model)
+	walk = func(m *Model) {
+		if !anyDepth && m != &d.Model {
+			return
+		}
+		for _, c := range m.allComponents() {
+			if seen[c.Path] {
+				continue
+			}
+			seen[c.Path] = true
+			if child := s.loaded(c.Path); child != nil {
+				namesAndPaths = append(namesAndPaths, baseName(child.Path), child.Path)
+				walk(&child.Model)
+				continue
+			}
+			namesAndPaths = append(namesAndPaths, baseName(c.Path), c.Path)
+			if onDisk, err := s.read(c.Path); err == nil {
+				walk(&onDisk.Model)
+			}
+		}
+	}
+	walk(&d.Model)
+	return orNothing(namesAndPaths)
+}
+
+// lumps returns the solid parts at and below p.
+func (s *Simulator) lumps(top *Doc, p *placed) (all []lump, err error) {
+	d := s.docOf(top, p)
+	switch {
+	case d == nil && s.state(top, p) != 0:
+		return nil, solid.ErrBeyond
+	case d == nil || d.Kind == Drawing:
+		return nil, nil
+	case d.geometry().unknown != nil:
+		return nil, d.geometry().unknown
+	case !d.geometry().Empty():
+		kgPerM3, _ := density(cmp.Or(d.configuration(p.Configuration), d.Configurations[0]).Material)
+		return []lump{{p, d.geometry().Solid, kgPerM3}}, nil
+	}
+	for _, child := range s.children(top, p) {
+		below, err := s.lumps(top, child)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, below...)
+	}
+	return all, nil
+}
+
+type clash struct {
+	a, b   *placed
+	volume float64
+}
+
+func (s *Simulator) clashes(d *Doc) (found []clash, err error) {
+	lumps, err := s.lumps(d, d.root())
+	for i := 0; i < len(lumps) && err == nil; i++ {
+		lumps[i].Solid, err = lumps[i].Moved(lumps[i].frame)
+		for j := 0; j < i && err == nil; j++ {
+			var shared solid.Solid
+			if shared, err = lumps[i].Intersect(lumps[j].Solid); shared.Volume() > 1e-6 {
+				found = append(found, clash{lumps[j].placed, lumps[i].placed, shared.Volume()})
+			}
+		}
+	}
+	return found, err
+}
+
+func (s *Simulator) interferenceManager(d *Doc) any {
+	if d.ID != s.Active {
+		return nil
+	}
+	option := func(name string) member { return put("IInterferenceDetectionMgr."+name, "b", func(args) {}) }
+	answer := func(with func([]clash) any) func(args) any {
+		return func(args) any {
+			found, err := s.clashes(d)
+			if err != nil {
+				return err
+			}
+			if len(d.Selected) > 0 {
+				found = nil // only the selection is checked
+			}
+			return with(found)
+		}
+	}
+	return s.within(d, nil,
+		option("TreatCoincidenceAsInterference"), option("TreatSubAssembliesAsComponents"),
+		option("IncludeMultibodyPartInterferences"), option("IgnoreHiddenBodies"), option("ShowIgnoredInterferences"),
+		ask("IInterferenceDetectionMgr.Done", "", is(nil)),
+		ask("IInterferenceDetectionMgr.GetInterferenceCount", ">i", answer(func(found []clash) any { return int32(len(found)) })),
+		ask("IInterferenceDetectionMgr.GetInterferences", ">v", answer(func(found []clash) any {
+			return array(found, func(_ int, c clash) com.Object { return s.interference(d, c) })
+		})),
+	)
+}
+
+func (s *Simulator) interference(d *Doc, c clash) com.Object {
+	return s.within(d, nil,
+		get("IInterference.Volume", ">d", is(c.volume/(mm*mm*mm))),
+		get("IInterference.Components", ">v", func(args) any { return []any{s.component(d, c.a), s.component(d, c.b)} }),
+	)
+}

@@ -1,0 +1,187 @@
+package sim
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"deskhand/internal/com"
+	"deskhand/internal/swx/sim/solid"
+)
+
+const materialDatabase = "SOLIDWORKS Materials.sldmat"
+
+// density is in kg/m³. A part with no material weighs as much as water.
+func density(material string) (float64, bool) {
+	d, known := map[string]float64{"": 1000, "6061 Alloy": 2700, "Plain Carbon Steel": 7800, "AISI 304": 8000, "Brass": 8500, "ABS": 1020}[material]
+	return d, known
+}
+
+func (s *Simulator) partMembers(d *Doc) []member {
+	return []member{
+		ask("IPartDoc.FeatureByName", "s>o", func(a args) any { return s.featureAt(d, slices.Index(d.Features, d.named(a.string(0)))) }),
+		ask("IPartDoc.GetBodies2", "ib>v", func(args) any { return s.bodies(d) }),
+		ask("IPartDoc.GetMaterialPropertyName2", "sS>s", func(a args) any {
+			c := cmp.Or(d.configuration(a.string(0)), d.Configurations[0])
+			if c.Material != "" {
+				com.Assign(a[1], materialDatabase)
+			}
+			return c.Material
+		}),
+		do("IPartDoc.SetMaterialPropertyName2", "sss", func(a args) any {
+			if _, known := density(a.string(2)); known && (a.string(1) == materialDatabase || a.string(2) == "") {
+				cmp.Or(d.configuration(a.string(0)), d.Configurations[0]).Material, d.Dirty = a.string(2), true
+			}
+			return nil
+		}),
+	}
+}
+
+func (s *Simulator) bodies(d *Doc) any {
+	b := d.geometry()
+	if b.unknown != nil {
+		return b.unknown
+	}
+	return array(b.Bodies(), func(i int, body solid.Solid) com.Object { return s.body(d, i, body) })
+}
+
+// untilRebuilt makes an object that goes stale when its document changes.
+func (s *Simulator) untilRebuilt(d *Doc, members ...member) com.Object {
+	stamp := d.Stamp
+	return s.object(nil, func() bool { return !slices.Contains(s.Docs, d) || d.Stamp != stamp }, members...)
+}
+
+// own wraps those of the whole part's faces or edges that a test accepts, by their place in the whole.
+func own[T any](all []T, err error, accept func(T) bool, wrap func(int, T) com.Object) any {
+	if err != nil {
+		return err
+	}
+	var objects []any
+	for i, item := range all {
+		if accept(item) {
+			objects = append(objects, wrap(i, item))
+		}
+	}
+	return objects
+}
+
+func (s *Simulator) edges(d *Doc, on solid.Face) any {
+	all, err := d.geometry().Edges()
+	return own(all, err, func(e solid.Edge) bool { return e.On(on) }, func(i int, e solid.Edge) com.Object { return s.edge(d, i, e) })
+}
+
+func (s *Simulator) body(d *Doc, i int, body solid.Solid) com.Object {
+	return s.untilRebuilt(d,
+		get("IBody2.Name", ">s", is(fmt.Sprint("Body", i+1))),
+		get("IBody2.Visible", ">b", is(true)),
+		ask("IBody2.GetMassProperties", "d>v", func(a args) any {
+			volume := body.Volume() / (mm * mm * mm)
+			return append(metres(body.Centroid()), volume, body.Area()/(mm*mm), volume*a.float(0))
+		}),
+		ask("IBody2.GetExtremePoint", "dddDDD>b", func(a args) any {
+			direction := solid.XYZ{a.float(0), a.float(1), a.float(2)}
+			box, err := body.Bounds()
+			axis, square := direction.Axis()
+			if err != nil || !square {
+				return solid.ErrBeyond
+			}
+			com.Assign(a[3+axis], map[bool]float64{false: box.Low[axis], true: box.High[axis]}[direction[axis] > 0]/mm)
+			return true
+		}),
+		ask("IBody2.GetFaces", ">v", func(args) any {
+			all, err := d.geometry().Faces()
+			box, _ := body.Bounds()
+			return own(all, err, func(f solid.Face) bool { return f.Box.Touches(box) }, func(i int, f solid.Face) com.Object { return s.face(d, i, f) })
+		}),
+		ask("IBody2.GetEdges", ">v", func(args) any {
+			box, _ := body.Bounds()
+			return s.edges(d, solid.Face{Box: box})
+		}),
+	)
+}
+
+func (s *Simulator) face(d *Doc, i int, f solid.Face) com.Object {
+	return s.untilRebuilt(d,
+		d.selects("IEntity.Select4", Pick{Kind: "face", Index: i}),
+		get("IFace2.Normal", ">v", is(f.Normal[:])),
+		ask("IFace2.GetArea", ">d", is(f.Area/(mm*mm))),
+		ask("IFace2.GetBox", ">v", is(metres(f.Box.Low, f.Box.High))),
+		ask("IFace2.GetEdges", ">v", func(args) any { return s.edges(d, f) }),
+		ask("IFace2.GetSurface", ">o", func(args) any {
+			return s.untilRebuilt(d, ask("ISurface.IsCylinder", ">b", is(f.Normal == solid.XYZ{})))
+		}),
+	)
+}
+
+func (s *Simulator) edge(d *Doc, i int, e solid.Edge) com.Object {
+	asked := false
+	return s.untilRebuilt(d,
+		d.selects("IEntity.Select4", Pick{Kind: "edge", Index: i}),
+		ask("IEdge.GetCurve", ">o", func(args) any {
+			asked = true
+			return s.untilRebuilt(d,
+				ask("ICurve.IsLine", ">b", is(e.Radius == 0)),
+				ask("ICurve.IsCircle", ">b", is(e.Radius != 0)),
+				get("ICurve.CircleParams", ">v", is(append(metres(e.Centre, solid.XYZ{}), e.Radius/mm))))
+		}),
+		ask("IEdge.GetCurveParams2", ">v", func(args) any {
+			if !asked {
+				return nil
+			}
+			return metres(e.From, e.To)
+		}),
+	)
+}
+
+// lump is a part in its place.
+type lump struct {
+	*placed
+	solid.Solid
+	density float64
+}
+
+func (s *Simulator) massProperty(d *Doc) any {
+	lumps, err := s.lumps(d, d.root())
+	if err != nil {
+		return err
+	}
+	if len(lumps) == 0 {
+		return nil
+	}
+	var only []*placed
+	var mass, volume, area float64
+	var centre solid.XYZ
+	return s.within(d, nil,
+		put("IMassProperty2.UseSystemUnits", "b", func(args) {}),
+		put("IMassProperty2.IncludeHiddenBodiesOrComponents", "b", func(args) {}),
+		put("IMassProperty2.SelectedItems", "v", func(a args) {
+			objects, _ := a[0].([]com.Object)
+			for _, o := range objects {
+				if c, ok := subject[*placed](o); ok {
+					only = append(only, c)
+				}
+			}
+		}),
+		ask("IMassProperty2.Recalculate", ">b", func(args) any {
+			if len(d.Selected) > 0 {
+				return true // it measures the selection, which here has no volume
+			}
+			mass, volume, area, centre = 0, 0, 0, solid.XYZ{}
+			for _, l := range lumps {
+				if only == nil || slices.ContainsFunc(only, l.within) {
+					kg := l.Volume() / (mm * mm * mm) * l.density
+					mass, volume, area = mass+kg, volume+l.Volume()/(mm*mm*mm), area+l.Area()/(mm*mm)
+					centre = centre.Plus(kg, l.frame.Apply(l.Centroid()))
+				}
+			}
+			if mass > 0 {
+				centre = solid.XYZ{}.Plus(1/mass, centre)
+			}
+			return mass > 0
+		}),
+		get("IMassProperty2.Mass", ">d", reads(&mass)),
+		get("IMassProperty2.Volume", ">d", reads(&volume)),
+		get("IMassProperty2.SurfaceArea", ">d", reads(&area)),
+		get("IMassProperty2.CenterOfMass", ">v", func(args) any { return metres(centre) }),
+	)
+}

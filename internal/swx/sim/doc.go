@@ -1,0 +1,252 @@
+package sim
+
+import (
+	"slices"
+	"strings"
+
+	"deskhand/internal/com"
+)
+
+func (s *Simulator) docOrNil(d *Doc) any {
+	if d == nil {
+		return nil
+	}
+	return s.doc(d)
+}
+
+// within makes an object that lasts as long as its document.
+func (s *Simulator) within(d *Doc, subject any, members ...member) com.Object {
+	return s.object(subject, func() bool { return !slices.Contains(s.Docs, d) }, members...)
+}
+
+func (s *Simulator) doc(d *Doc) com.Object {
+	members := []member{
+		ask("IModelDoc2.GetTitle", ">s", func(args) any { return s.Title(d) }),
+		ask("IModelDoc2.GetPathName", ">s", reads(&d.Path)),
+		ask("IModelDoc2.GetType", ">i", is(int32(d.Kind))),
+		ask("IModelDoc2.GetSaveFlag", ">b", reads(&d.Dirty)),
+		ask("IModelDoc2.GetUpdateStamp", ">i", reads(&d.Stamp)),
+		ask("IModelDoc2.IsOpenedReadOnly", ">b", reads(&d.ReadOnly)),
+		get("IModelDoc2.LengthUnit", ">i", func(args) any { return map[bool]int32{true: 3}[d.Inches] }),
+		get("IModelDoc2.Visible", ">b", func(args) any { return d.Window != 0 }),
+		put("IModelDoc2.Visible", "b", func(a args) {
+			if a.bool(0) {
+				s.Show(d)
+			} else {
+				s.hide(d)
+			}
+		}),
+		ask("IModelDoc2.GetFirstModelView", ">o", func(args) any { return s.view(d) }),
+		ask("IModelDoc2.ShowNamedView2", "si", is(nil)),
+		ask("IModelDoc2.ViewZoomtofit2", "", is(nil)),
+		get("IModelDoc2.ShowFeatureErrorDialog", ">b", func(args) any { return !d.QuietFailure }),
+		put("IModelDoc2.ShowFeatureErrorDialog", "b", func(a args) { d.QuietFailure = !a.bool(0) }),
+		get("IModelDoc2.Extension", ">o", func(args) any { return s.extension(d) }),
+		get("IModelDoc2.SelectionManager", ">o", func(args) any { return s.selection(d) }),
+		do("IModelDoc2.ClearSelection2", "b", func(args) any { d.Selected = nil; return nil }),
+		do("IModelDoc2.Save3", "iII>b", func(a args) any { return s.save(d, d.Path, a.int(0), a[1]) }),
+		do("IModelDoc2.EditRebuild3", ">b", func(args) any { return d.rebuild() }),
+		do("IModelDoc2.ForceRebuild3", "b>b", func(a args) any { return s.forceRebuild(d, a.bool(0)) }),
+	}
+	members = slices.Concat(members, s.configurationMembers(d), s.treeMembers(d), s.sketchingMembers(d))
+	switch d.Kind {
+	case Part:
+		members = append(members, s.partMembers(d)...)
+	case Assembly:
+		members = append(members, s.assemblyMembers(d)...)
+	}
+	return s.within(d, d, members...)
+}
+
+func (s *Simulator) view(d *Doc) any {
+	if d.Window == 0 {
+		return nil
+	}
+	return s.within(d, nil, ask("IModelView.GetViewHWndx64", ">l", is(d.Window)))
+}
+
+func (s *Simulator) forceRebuild(d *Doc, topOnly bool) bool {
+	for _, c := range d.components() {
+		if child := s.loaded(c.Path); child != nil && !topOnly {
+			s.forceRebuild(child, false)
+		}
+	}
+	return d.rebuild()
+}
+
+func (s *Simulator) extension(d *Doc) com.Object {
+	return s.within(d, nil,
+		do("IModelDocExtension.SaveAs3", "siiooII>b", func(a args) any { return s.save(d, a.string(0), a.int(2), a[5]) }),
+		get("IModelDocExtension.CustomPropertyManager", "s>o", func(a args) any { return s.properties(d, a.string(0)) }),
+		ask("IModelDocExtension.GetDependencies", "bbbbb>v", func(a args) any { return s.dependencies(d, a.bool(0)) }),
+		ask("IModelDocExtension.GetPackAndGo", ">o", is(com.ErrParamNotOptional)),
+		ask("IModelDocExtension.CreateMassProperty2", ">o", func(args) any { return s.massProperty(d) }),
+		do("IModelDocExtension.DeleteSelection2", "i>b", func(args) any { return s.deleteSelection(d) }),
+		do("IModelDocExtension.SelectByID2", "ssdddbioi>b", func(a args) any {
+			f := d.named(a.string(0))
+			return f != nil && d.pick(Pick{Kind: "feature", Feature: f.ID, Mark: a.int(6)}, a.bool(5))
+		}),
+		ask("IModelDocExtension.GetWhatsWrongCount", ">i", func(args) any { return int32(len(d.geometry().failed)) }),
+		ask("IModelDocExtension.GetWhatsWrong", "VVV>b", func(a args) any {
+			failed := d.geometry().failed
+			com.Assign(a[0], array(failed, func(_ int, f *Feature) com.Object { return s.feature(d, f) }))
+			com.Assign(a[1], slices.Repeat([]int32{1}, len(failed)))
+			com.Assign(a[2], make([]bool, len(failed)))
+			return true
+		}),
+	)
+}
+
+// pick toggles, as selecting does.
+func (d *Doc) pick(p Pick, add bool) bool {
+	if !add {
+		d.Selected = nil
+	}
+	if i := slices.Index(d.Selected, p); i >= 0 {
+		d.Selected = slices.Delete(d.Selected, i, i+1)
+	} else {
+		d.Selected = append(d.Selected, p)
+	}
+	return true
+}
+
+// selects is the Select4 of a face, an edge or a piece of a sketch.
+func (d *Doc) selects(name string, p Pick) member {
+	return do(name, "bo>b", func(a args) any {
+		if mark, ok := subject[*int32](a[1]); ok {
+			p.Mark = *mark
+		}
+		return d.pick(p, a.bool(0))
+	})
+}
+
+func (d *Doc) picked(kind string, mark int32) (picks []Pick) {
+	for _, p := range d.Selected {
+		if p.Kind == kind && p.Mark == mark {
+			picks = append(picks, p)
+		}
+	}
+	return picks
+}
+
+func (s *Simulator) selection(d *Doc) com.Object {
+	return s.within(d, nil,
+		ask("ISelectionMgr.GetSelectedObjectCount2", "i>i", func(args) any { return int32(len(d.Selected)) }),
+		ask("ISelectionMgr.CreateSelectData", ">o", func(args) any { return s.selectData(new(int32)) }),
+		do("ISelectionMgr.SuspendSelectionList", ">i", func(args) any {
+			count := len(d.Selected)
+			d.Suspended, d.Selected = append(d.Suspended, d.Selected), nil
+			return int32(count)
+		}),
+		do("ISelectionMgr.ResumeSelectionList2", "b", func(args) any {
+			if last := len(d.Suspended) - 1; last >= 0 {
+				d.Selected, d.Suspended = d.Suspended[last], d.Suspended[:last]
+			}
+			return nil
+		}),
+	)
+}
+
+func (s *Simulator) selectData(mark *int32) com.Object {
+	return s.object(mark, nil, put("ISelectData.Mark", "i", writes(mark)))
+}
+
+func (s *Simulator) configurationMembers(d *Doc) []member {
+	return []member{
+		ask("IModelDoc2.GetConfigurationNames", ">v", func(args) any {
+			var names []string
+			for _, c := range d.Configurations {
+				names = append(names, c.Name)
+			}
+			return orNothing(names)
+		}),
+		ask("IModelDoc2.GetConfigurationByName", "s>o", func(a args) any { return s.configuration(d, d.configuration(a.string(0))) }),
+		get("IModelDoc2.ConfigurationManager", ">o", func(args) any { return s.configurationManager(d) }),
+	}
+}
+
+func orNothing(items []string) any {
+	if len(items) == 0 {
+		return com.Null{}
+	}
+	return items
+}
+
+func (s *Simulator) configurationManager(d *Doc) any {
+	if d.Kind == Drawing {
+		return nil
+	}
+	return s.within(d, nil, get("IConfigurationManager.ActiveConfiguration", ">o", func(args) any { return s.configuration(d, d.Configurations[0]) }))
+}
+
+func (s *Simulator) configuration(d *Doc, c *Configuration) any {
+	if c == nil {
+		return nil
+	}
+	return s.within(d, nil,
+		get("IConfiguration.Name", ">s", is(c.Name)),
+		get("IConfiguration.AlternateName", ">s", is(c.UserNumber)),
+		get("IConfiguration.BOMPartNoSource", ">i", is(c.NumberSource)),
+		get("IConfiguration.ChildComponentDisplayInBOM", ">i", is(c.ChildDisplay)),
+		ask("IConfiguration.GetParent", ">o", func(args) any { return s.configuration(d, d.configuration(c.Parent)) }),
+		ask("IConfiguration.GetRootComponent3", "b>o", func(args) any {
+			if c != d.Configurations[0] {
+				return nil // only the active configuration has components
+			}
+			return s.component(d, d.root())
+		}),
+	)
+}
+
+func (s *Simulator) properties(d *Doc, configuration string) any {
+	set := &d.Properties
+	if c := d.configuration(configuration); c != nil {
+		set = &c.Properties
+	} else if configuration != "" {
+		return nil
+	}
+	find := func(a args) int {
+		return slices.IndexFunc(*set, func(p Property) bool { return strings.EqualFold(p.Name, a.string(0)) })
+	}
+	const textType, notPresent = 30, int32(1)
+	return s.within(d, nil,
+		ask("ICustomPropertyManager.GetNames", ">v", func(args) any {
+			var names []string
+			for _, p := range *set {
+				names = append(names, p.Name)
+			}
+			return orNothing(names)
+		}),
+		ask("ICustomPropertyManager.GetType2", "s>i", func(a args) any { return int32(textType * min(1, find(a)+1)) }),
+		ask("ICustomPropertyManager.Get6", "sbSSBB>i", func(a args) any {
+			i := find(a)
+			if i < 0 {
+				return notPresent
+			}
+			com.Assign(a[2], (*set)[i].Text)
+			com.Assign(a[3], (*set)[i].Resolved)
+			return int32(0)
+		}),
+		do("ICustomPropertyManager.Add3", "sisi>i", func(a args) any {
+			p := Property{a.string(0), a.string(2), a.string(2)}
+			switch i := find(a); {
+			case i < 0:
+				*set = append(*set, p)
+			case a.int(3) == 0:
+				return int32(1)
+			default:
+				(*set)[i] = p
+			}
+			d.Dirty = true
+			return int32(0)
+		}),
+		do("ICustomPropertyManager.Delete2", "s>i", func(a args) any {
+			i := find(a)
+			if i < 0 {
+				return notPresent
+			}
+			*set, d.Dirty = slices.Delete(*set, i, i+1), true
+			return int32(0)
+		}),
+	)
+}
