@@ -1,0 +1,142 @@
+// Package guard decides which documents swx may change or close. The server and the COM host each
+// keep a Book of their own and put every request to it, so that neither relies on the other.
+package guard
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+)
+
+// OptInVariable is the user's half of the write opt-in.
+const OptInVariable = "SWX_ALLOW_USER_WRITES"
+
+// The codes of the guard's refusals.
+const (
+	CodeWritesDisabled = "user_writes_disabled"
+	CodeNotOurs        = "not_bridge_document"
+	CodeNoDocument     = "no_document"
+	CodeNotOpen        = "document_not_open"
+	CodeAmbiguous      = "ambiguous_document"
+	CodeWrongDocument  = "wrong_document"
+)
+
+// Access is what a request needs to be allowed without the opt-in. The zero value is the strictest.
+type Access int
+
+const (
+	OptInOnly Access = iota // nothing will do
+	Modify                  // a target that swx made
+	Close                   // a target that swx made or opened
+	Free                    // it leaves existing documents as they are
+)
+
+// Session is one run of SOLIDWORKS. Windows reuses process ids, but not with the same start.
+type Session struct {
+	PID     int   `json:"pid"`
+	Started int64 `json:"started"` // Unix nanoseconds
+}
+
+// Identity tells a document from all others in its session. A title alone does not: close Part1 and
+// the user's next part may be called so, but it will have another window.
+type Identity struct {
+	Title  string `json:"title"`
+	Path   string `json:"path,omitempty"`
+	Window int64  `json:"window,omitempty"` // 0 while it is loaded only as a reference
+}
+
+// Is ignores the title of a saved document, which follows an Explorer setting.
+func (id Identity) Is(other Identity) bool {
+	return id.Window == other.Window && strings.EqualFold(cmp.Or(id.Path, id.Title), cmp.Or(other.Path, other.Title))
+}
+
+// FileName is empty until the first save. SOLIDWORKS holds only one document of each file name.
+func (id Identity) FileName() string { return id.Path[strings.LastIndexAny(id.Path, `/\`)+1:] }
+
+// AnswersTo accepts a title, a path, or a file name with or without its extension.
+func (id Identity) AnswersTo(name string) bool {
+	file := id.FileName()
+	stem := file[:max(0, strings.LastIndexByte(file, '.'))]
+	slashed := func(s string) string { return strings.ReplaceAll(s, `\`, "/") }
+	return name != "" && slices.ContainsFunc([]string{id.Title, id.Path, file, stem}, func(known string) bool {
+		return strings.EqualFold(slashed(known), slashed(name))
+	})
+}
+
+// Document is one that SOLIDWORKS has in memory.
+type Document struct {
+	Identity
+	Active  bool  `json:"active,omitempty"`
+	Unsaved bool  `json:"unsaved,omitempty"`
+	Stamp   int32 `json:"stamp,omitempty"` // read only while it is unsaved
+}
+
+// Census is a complete list. One that could not be read is an error, never an empty Census.
+type Census struct {
+	Session   Session    `json:"session"`
+	Documents []Document `json:"documents"`
+}
+
+// Ref is how a request names its document.
+type Ref struct {
+	// Name is a title, a file name, a path or "active". Empty means the Book's latest document.
+	Name string `json:"name,omitempty"`
+	// Expect must name the document that is found.
+	Expect string `json:"expect,omitempty"`
+	// Pinned is what the server's gate found, and passed.
+	Pinned *Identity `json:"pinned,omitempty"`
+}
+
+// Resolve finds the document that a request means. Only one that changes nothing may fall back on
+// the user's active document.
+func (b *Book) Resolve(ref Ref, orActive bool, census Census) (Document, error) {
+	wanted := func(d Document) bool { return d.AnswersTo(ref.Name) }
+	active := func(d Document) bool { return d.Active }
+	latest, hasLatest := b.latest()
+	switch {
+	case ref.Pinned != nil:
+		wanted, ref.Name = func(d Document) bool { return d.Is(*ref.Pinned) }, ref.Pinned.Title
+	case ref.Name == "" && hasLatest:
+		wanted = func(d Document) bool { return d.Is(latest) }
+	case ref.Name == "" && orActive, ref.Name == "active" && !slices.ContainsFunc(census.Documents, wanted):
+		wanted = active
+	}
+	found := slices.DeleteFunc(slices.Clone(census.Documents), func(d Document) bool { return !wanted(d) })
+	switch {
+	case len(found) == 0 && ref.Name == "":
+		return Document{}, verb.Fail(CodeNoDocument, "swx has no document open to work on").
+			WithHint("Call new_document or open first, or give targetDocument. docs lists what is open.")
+	case len(found) == 0:
+		return Document{}, verb.Fail(CodeNotOpen, "%s is not open in SOLIDWORKS", ref.Name).WithHint("docs lists what is open.")
+	case len(found) > 1:
+		return Document{}, verb.Fail(CodeAmbiguous, "%d open documents answer to %q", len(found), ref.Name).
+			WithHint("Give the full path, or the file name with its extension.")
+	case ref.Expect != "" && !found[0].AnswersTo(ref.Expect):
+		return Document{}, verb.Fail(CodeWrongDocument, "expected %s, but the document is %s", ref.Expect, found[0].Title).
+			WithHint("Nothing was done. Name the one you mean in targetDocument.")
+	}
+	return found[0], nil
+}
+
+// Refusal says why a request needs the opt-in, or is nil if it does not.
+func (b *Book) Refusal(access Access, what string, target Identity) *verb.Error {
+	switch origin := b.Claim(target).Origin; {
+	case access == Free, access == Close && origin == Opened, access != OptInOnly && origin == Made:
+		return nil
+	case access == OptInOnly:
+		return NeedsOptIn(what)
+	case access == Close:
+		return verb.Fail(CodeNotOurs, "%s is the user's document: swx neither made nor opened it", target.Title).
+			WithHint("Leave it open, or ask the user to close it.")
+	}
+	return verb.Fail(CodeNotOurs, "%s is the user's document, and %s would change it", target.Title, what).
+		WithHint("Work on a document from new_document. Exports to a new path need no permission.")
+}
+
+// NeedsOptIn refuses what can reach any of the user's work or settings.
+func NeedsOptIn(what string) *verb.Error {
+	return verb.Fail(CodeWritesDisabled, "%s can affect the user's own work, so it needs the write opt-in", what).
+		WithHint("Ask the user first.")
+}

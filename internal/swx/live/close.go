@@ -1,0 +1,175 @@
+package live
+
+import (
+	"cmp"
+	"slices"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
+)
+
+// discarding says what may become of unsaved changes that swx did not make.
+type discarding int
+
+const (
+	keepEdits       discarding = iota
+	askOptIn                   // they may go with the full opt-in
+	closeRegardless            // everything is being closed, and the caller has dealt with them
+)
+
+// close closes d, unless that would lose the user's work or take another document with it:
+// SOLIDWORKS also closes every hidden document that no shown one uses.
+func (s *Session) close(d Document, mode discarding) error {
+	before, err := s.Documents()
+	if err != nil {
+		return err
+	}
+	if mode != closeRegardless {
+		if err := s.checkClosing(d, before, mode); err != nil {
+			return err
+		}
+	}
+	if slices.ContainsFunc(before, func(o Document) bool { return d.Identity.Path == "" && !o.Is(d.Identity) && o.AnswersTo(d.name()) }) {
+		return verb.Fail(guard.CodeAmbiguous, "another open document is also called %s, and SOLIDWORKS closes by name", d.name()).
+			WithHint("Give this one another name with save_as, then close it.")
+	}
+	origin := s.Book.Claim(d.Identity).Origin
+	s.App.Close(d.name())
+	if s.Target.Is(d.Identity) {
+		s.Target = Document{Identity: d.Identity}
+	}
+	after, err := s.relist()
+	for _, a := range after {
+		switch {
+		case a.Is(d.Identity):
+			return noEffect("%s is still open", d.Identity.Title)
+		case a.hidden() && origin != guard.Users && a.Identity.Path != "" && samePath(a.Identity.Path, d.Identity.Path):
+			err = s.claim(guard.Claim{Document: a.state, Origin: guard.Loaded}) // an assembly still uses it
+		}
+	}
+	return err
+}
+
+func (s *Session) checkClosing(d Document, open []Document, mode discarding) error {
+	going := []Document{d}
+	if slices.ContainsFunc(open, Document.hidden) {
+		own := uses(d)
+		kept := uses(slices.DeleteFunc(slices.Clone(open), func(o Document) bool { return o.hidden() || o.Is(d.Identity) })...)
+		for _, o := range open {
+			key := fileKey(o.Identity.Path)
+			if !o.hidden() || kept[key] || isVirtual(o.Identity.Path) || o.Is(d.Identity) {
+				continue
+			}
+			if going = append(going, o); !own[key] && s.Book.Claim(o.Identity).Origin == guard.Users {
+				return verb.Fail(CodeSideEffect, "closing a document would also close %s, which the user has open without a window", o.Identity.Title).
+					WithHint("Leave it open, or ask the user to close that document first.")
+			}
+		}
+	}
+	for _, o := range going {
+		if claim := s.Book.Claim(o.Identity); o.state.Unsaved && (claim.Origin == guard.Users || claim.Edited) {
+			refusal := verb.Fail(guard.CodeNotOurs, "%s has unsaved changes that swx did not make, and closing would lose them", o.Identity.Title).
+				WithHint("Save it first, or leave it to the user.")
+			if mode == keepEdits {
+				return refusal
+			}
+			if err := s.Override(refusal); err != nil {
+				return err
+			}
+		}
+	}
+	return s.App.Err()
+}
+
+type Closed struct {
+	Answer
+	Closed           string `json:"closed"`
+	DiscardedChanges bool   `json:"discardedChanges"`
+}
+
+var Close = Op[None, Closed]{Terms{"close", guard.Close, OpenTarget}, func(s *Session, _ None) (Closed, error) {
+	d := s.Target
+	if err := s.requireIdle(); err != nil {
+		return Closed{}, err
+	}
+	return Closed{Closed: d.Identity.Title, DiscardedChanges: d.state.Unsaved}, s.close(d, askOptIn)
+}}
+
+// Sweep is the outcome of closing several documents.
+type Sweep struct {
+	Answer
+	Closed    []string `json:"closed"`
+	Saved     []string `json:"saved"`
+	KeptOpen  []Kept   `json:"keptOpen"`
+	Remaining int      `json:"remaining"`
+}
+
+type Kept struct {
+	Name string `json:"name"`
+	Why  string `json:"why"`
+}
+
+// sweep closes the shown documents that it is asked to, and says why any stays.
+func (s *Session) sweep(chosen func(Document) bool, closeOne func(Document) error) (Sweep, error) {
+	out := Sweep{Closed: []string{}, Saved: []string{}, KeptOpen: []Kept{}}
+	documents, err := s.Documents()
+	if err := cmp.Or(err, s.requireIdle()); err != nil {
+		return out, err
+	}
+	for _, d := range documents {
+		if d.hidden() || !chosen(d) {
+			continue
+		}
+		switch err := s.Attempt(func() error { return closeOne(d) }); {
+		case lost(err):
+			return out, err
+		case err != nil:
+			out.KeptOpen = append(out.KeptOpen, Kept{d.Identity.Title, err.Error()})
+		default:
+			out.Closed = append(out.Closed, d.Identity.Title)
+		}
+	}
+	documents, err = s.relist()
+	out.Remaining = len(documents)
+	return out, err
+}
+
+var CloseImports = Op[None, Sweep]{Terms{"close_imports", guard.Free, NoTarget}, func(s *Session, _ None) (Sweep, error) {
+	return s.sweep(
+		func(d Document) bool { return s.Book.Claim(d.Identity).Temporary },
+		func(d Document) error { return s.close(d, keepEdits) })
+}}
+
+type CloseAllArgs struct {
+	Save, Discard bool
+}
+
+// CloseAll keeps whatever has unsaved changes, unless told to save or discard them.
+var CloseAll = Op[CloseAllArgs, Sweep]{Terms{Name: "close_all"}, func(s *Session, in CloseAllArgs) (Sweep, error) {
+	documents, err := s.Documents()
+	if err := cmp.Or(err, s.requireIdle()); err != nil {
+		return Sweep{}, err
+	}
+	saved := []string{}
+	for _, d := range documents {
+		if in.Save && d.state.Unsaved {
+			if err := s.Attempt(func() error { return save(d) }); err != nil {
+				s.warn("%v", err)
+			} else {
+				saved = append(saved, d.Identity.Title)
+			}
+		}
+	}
+	s.documents = nil
+	out, err := s.sweep(func(Document) bool { return true }, func(d Document) error {
+		switch {
+		case in.Discard:
+			return s.close(d, closeRegardless)
+		case d.state.Unsaved:
+			return verb.Fail(guard.CodeNotOurs, "it has unsaved changes")
+		}
+		return s.close(d, keepEdits)
+	})
+	out.Saved = saved
+	return out, err
+}}

@@ -1,0 +1,206 @@
+package live
+
+import (
+	"cmp"
+	"math"
+	"os"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/sldworks"
+)
+
+// instance is a component with what every use of it needs.
+type instance struct {
+	sldworks.Component
+	name, path string
+	load       sldworks.Load
+}
+
+func instances(components []sldworks.Component) (all []instance) {
+	for _, c := range components {
+		all = append(all, instance{c, c.Name(), c.Path(), c.Load()})
+	}
+	slices.SortFunc(all, func(a, b instance) int { return strings.Compare(a.name, b.name) }) // SOLIDWORKS keeps no order
+	return all
+}
+
+func (i instance) fileName() string { return guard.Identity{Path: i.path}.FileName() }
+
+// state tells a missing file from the suppressed component that it looks like.
+func (i instance) state() string {
+	switch i.load {
+	case sldworks.Suppressed:
+		if _, err := os.Stat(i.path); err != nil && !i.Virtual() {
+			return missing
+		}
+		return suppressed
+	case sldworks.Lightweight, sldworks.FullyLightweight:
+		return lightweight
+	case sldworks.WrongFile:
+		return wrongFile
+	}
+	return resolved
+}
+
+const resolved, suppressed, lightweight, missing, wrongFile = "resolved", "suppressed", "lightweight", "missing", "wrong file"
+
+// topLevel is believed only if the count agrees with it.
+func topLevel(d Document) ([]instance, error) {
+	all := instances(d.ActiveConfiguration().Components())
+	if count := d.ComponentCount(); count != len(all) {
+		return nil, verb.Fail(CodeComponents, "%s counts %d components and lists %d", d.Identity.Title, count, len(all)).
+			WithHint("That is not the same as none. Try again in a moment.")
+	}
+	return all, nil
+}
+
+// Unchecked is a component that SOLIDWORKS does not have in memory.
+type Unchecked struct {
+	Name     string `json:"name"`
+	FileName string `json:"fileName"`
+	Why      string `json:"why"`
+}
+
+// partsIn returns the resolved parts at and below the given components, and what could not be entered.
+func partsIn(components []instance) (parts []instance, unchecked []Unchecked) {
+	for _, c := range components {
+		switch state := c.state(); {
+		case state == suppressed || c.Envelope():
+		case state != resolved:
+			unchecked = append(unchecked, Unchecked{c.name, c.fileName(), state})
+		case sldworks.KindOf(c.path) == sldworks.Assembly:
+			below, skipped := partsIn(instances(c.Children()))
+			parts, unchecked = append(parts, below...), append(unchecked, skipped...)
+		default:
+			parts = append(parts, c)
+		}
+	}
+	return parts, unchecked
+}
+
+type ComponentInfo struct {
+	Name          string `json:"name"`
+	FileName      string `json:"fileName"`
+	Configuration string `json:"configuration"`
+	State         string `json:"state" enum:"resolved,lightweight,suppressed,missing,wrong file"`
+}
+
+func (i instance) info() ComponentInfo {
+	return ComponentInfo{i.name, i.fileName(), i.Configuration(), i.state()}
+}
+
+type FeatureInfo struct {
+	Name string `json:"name"`
+	Type string `json:"type" doc:"the API's type name, the same in every language"`
+}
+
+type Design struct {
+	Opened
+	Configurations []string        `json:"configurations"`
+	Material       *string         `json:"material"`
+	Components     []ComponentInfo `json:"components" doc:"the top level of an assembly"`
+	Bodies         []string        `json:"bodies" doc:"of a part; null if they could not be read"`
+	Features       []FeatureInfo   `json:"features"`
+}
+
+var DesignInfo = Op[None, Design]{Terms{"design_info", guard.Free, AnyTarget}, func(s *Session, _ None) (Design, error) {
+	d := s.Target
+	out := Design{Opened: s.opened(!s.borrowed()), Configurations: append([]string{}, d.ConfigurationNames()...), Components: []ComponentInfo{}, Bodies: []string{}}
+	for f := range d.Features() {
+		out.Features = append(out.Features, FeatureInfo{f.Name(), f.Type()})
+	}
+	switch d.Kind() {
+	case sldworks.Part:
+		out.Material = materialOf(d.Doc, out.Configuration)
+		if err := s.App.Try(func() {
+			for _, body := range d.Bodies() {
+				out.Bodies = append(out.Bodies, body.Name())
+			}
+		}); err != nil {
+			out.Bodies = nil
+			s.warn("the bodies could not be read: %v", err)
+		}
+	case sldworks.Assembly:
+		components, err := topLevel(d)
+		for _, c := range components {
+			out.Components = append(out.Components, c.info())
+		}
+		return out, err
+	}
+	return out, nil
+}}
+
+func (s *Session) borrowed() bool {
+	return slices.Contains(s.loans.Documents, loan{What: fileLoan, Document: s.Target.Identity})
+}
+
+func materialOf(part sldworks.Doc, configuration string) *string {
+	if name, _ := part.Material(configuration); name != "" {
+		return &name
+	}
+	return nil
+}
+
+type AddComponentArgs struct {
+	Path, Configuration string
+	Position, Rotation  [3]float64
+}
+
+type ComponentAdded struct {
+	Answer
+	Component      ComponentInfo `json:"component"`
+	PositionMm     [3]float64    `json:"positionMm" doc:"of the component's origin"`
+	ComponentCount int           `json:"componentCount" doc:"at the top level"`
+}
+
+var AddComponent = Op[AddComponentArgs, ComponentAdded]{Terms{"add_component", guard.Modify, OpenTarget}, addComponent}
+
+func addComponent(s *Session, in AddComponentArgs) (out ComponentAdded, err error) {
+	if _, err := s.requireKind(sldworks.Assembly); err != nil {
+		return out, err
+	}
+	child, err := s.Borrow(in.Path)
+	if err != nil {
+		return out, err
+	}
+	if err := child.requireConfiguration(in.Configuration); err != nil {
+		return out, err
+	}
+	if err := s.takeOver(); err != nil {
+		return out, err
+	}
+	s.Book.Working = new(s.Target.Identity)
+	before := s.Target.ComponentCount()
+	added := s.Target.AddComponent(child.Identity.Path, in.Configuration)
+	if out.ComponentCount = s.Target.ComponentCount(); !added.Exists() || out.ComponentCount != before+1 {
+		return out, noEffect("%s was not added to %s", child.Identity.Title, s.Target.Identity.Title)
+	}
+	want := placement(in.Position, in.Rotation)
+	s.App.Place(added, want)
+	got := added.Placement()
+	out.Component, out.PositionMm = instances([]sldworks.Component{added})[0].info(), tidyPoint(got.Origin)
+	probe := sldworks.Vector{100, 200, 300}
+	if got.Apply(probe).Minus(want.Apply(probe)).Length() > slack || got.Origin.Minus(want.Origin).Length() > slack {
+		return out, noEffect("%s was added, but is at %v and not where it was put", out.Component.Name, out.PositionMm)
+	}
+	if !strings.EqualFold(out.Component.Configuration, cmp.Or(in.Configuration, out.Component.Configuration)) {
+		return out, noEffect("%s was added, but in configuration %q", out.Component.Name, out.Component.Configuration)
+	}
+	return out, nil
+}
+
+// placement turns about x, then y, then z, and then moves.
+func placement(position, degrees [3]float64) sldworks.Transform {
+	t := sldworks.Identity()
+	for axis, angle := range degrees {
+		sin, cos := math.Sincos(angle * math.Pi / 180)
+		turn, i, j := sldworks.Identity(), (axis+1)%3, (axis+2)%3
+		turn.Axes[i][i], turn.Axes[i][j], turn.Axes[j][i], turn.Axes[j][j] = cos, sin, -sin, cos
+		t = t.Then(turn)
+	}
+	t.Origin = position
+	return t
+}

@@ -1,0 +1,285 @@
+package live
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"deskhand/internal/bridge/state"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/sldworks"
+)
+
+// loans are what a request has borrowed from the user.
+type loans struct {
+	Session guard.Session `json:"session"`
+	// Settings hold the user's values. They outlast the session, as preferences do.
+	Settings  []sldworks.Setting `json:"settings,omitempty"`
+	Documents []loan             `json:"documents,omitempty"`
+	// Back is the document that the user had in front, and Front the one that swx put there.
+	Back  *guard.Identity `json:"back,omitempty"`
+	Front *guard.Identity `json:"front,omitempty"`
+}
+
+type loan struct {
+	What     string         `json:"what"`
+	Document guard.Identity `json:"document"`
+	// Exact is the sketcher's own option, for a loan of modelling.
+	Exact bool `json:"exact,omitempty"`
+}
+
+const (
+	selectionLoan = "selection" // resume it
+	modellingLoan = "modelling" // leave any sketch, and restore its option
+	dialogsLoan   = "dialogs"   // let failed features raise them again
+	windowLoan    = "window"    // hide the document again
+	fileLoan      = "file"      // close it
+)
+
+func (l *loans) any() bool { return len(l.Settings) > 0 || len(l.Documents) > 0 || l.Back != nil }
+
+func (s *Session) journal() state.File[loans] { return state.File[loans]{Path: s.Journal, Version: 1} }
+
+// note writes the loans down. Nothing is borrowed unless that succeeds.
+func (s *Session) note() error {
+	if err := s.App.Err(); err != nil {
+		return err
+	}
+	s.loans.Session = s.ID
+	return s.journal().Save(s.loans)
+}
+
+func (s *Session) owe(l loan) error {
+	if err := s.App.Err(); err != nil {
+		return err
+	}
+	s.loans.Documents = append(s.loans.Documents, l)
+	return s.note()
+}
+
+// borrowSettings applies settings until the request ends.
+func (s *Session) borrowSettings(wanted ...sldworks.Setting) error {
+	var change []sldworks.Setting
+	for _, w := range wanted {
+		if theirs := s.App.Setting(w.Preference); theirs != w && s.App.Err() == nil {
+			s.loans.Settings, change = append(s.loans.Settings, theirs), append(change, w)
+		}
+	}
+	if change == nil {
+		return s.App.Err()
+	}
+	if err := s.note(); err != nil {
+		return err
+	}
+	for _, w := range change {
+		if s.App.Apply(w); s.App.Setting(w.Preference) != w {
+			return noEffect("preference %d could not be set, and without it SOLIDWORKS may stop at a dialog", w.ID)
+		}
+	}
+	return nil
+}
+
+// noticeFront records the active document as the user's choice, unless swx put it there.
+func (s *Session) noticeFront() {
+	active := describe(s.App.ActiveDoc())
+	if active.Exists() && s.App.Err() == nil && (s.loans.Front == nil || !active.Is(*s.loans.Front)) {
+		s.loans.Back = &active.Identity
+	}
+}
+
+// borrowFront runs something that makes another document active, until the request ends.
+func (s *Session) borrowFront(bring func() (sldworks.Doc, error)) (Document, error) {
+	s.noticeFront()
+	s.loans.Front = nil
+	if err := s.note(); err != nil {
+		return Document{}, err
+	}
+	doc, err := bring()
+	if s.documents = nil; err != nil {
+		return Document{}, err
+	}
+	d := describe(doc)
+	s.loans.Front = &d.Identity
+	return d, s.note()
+}
+
+func (s *Session) isActive(d Document) bool {
+	active := describe(s.App.ActiveDoc())
+	return active.Exists() && active.Is(d.Identity)
+}
+
+// activate goes by name, so it checks that the name found the right document.
+func (s *Session) activate(d Document) (sldworks.Doc, error) {
+	s.App.Activate(d.name())
+	if !s.isActive(describe(d.Doc)) {
+		return d.Doc, noEffect("%s did not become the active document", d.Identity.Title)
+	}
+	return d.Doc, nil
+}
+
+// bringForward makes d the active document until the request ends. A hidden one gets a window.
+func (s *Session) bringForward(d *Document) error {
+	if s.isActive(*d) {
+		return nil
+	}
+	shown, err := s.borrowFront(func() (sldworks.Doc, error) { return s.activate(*d) })
+	if err != nil {
+		return err
+	}
+	if d.hidden() {
+		err = s.owe(loan{What: windowLoan, Document: shown.Identity})
+	}
+	*d = shown
+	return err
+}
+
+// borrowSelection empties the Target's selection until the request ends.
+func (s *Session) borrowSelection() error {
+	selection := s.Target.Selection()
+	if selection.Count() == 0 {
+		return nil
+	}
+	if err := s.requireIdle(); err != nil {
+		return err
+	}
+	if err := s.owe(loan{What: selectionLoan, Document: s.Target.Identity}); err != nil {
+		return err
+	}
+	if selection.Suspend(); selection.Count() != 0 {
+		return noEffect("the selection in %s could not be set aside", s.Target.Identity.Title)
+	}
+	return nil
+}
+
+// quietFailures keeps a feature that fails from blocking the call with a dialog.
+func (s *Session) quietFailures() error {
+	if !s.Target.ErrorDialogs() {
+		return nil
+	}
+	err := s.owe(loan{What: dialogsLoan, Document: s.Target.Identity})
+	if err == nil {
+		s.Target.SetErrorDialogs(false)
+	}
+	return err
+}
+
+// closeAfterwards has the Target closed once all else is given back.
+func (s *Session) closeAfterwards() {
+	s.loans.Documents = slices.Insert(s.loans.Documents, 0, loan{What: fileLoan, Document: s.Target.Identity})
+}
+
+// takeOver makes the Target active, with nothing selected, until the request ends.
+func (s *Session) takeOver() error {
+	if err := s.requireIdle(); err != nil {
+		return err
+	}
+	if err := s.bringForward(&s.Target); err != nil {
+		return err
+	}
+	return s.borrowSelection()
+}
+
+// RepayEarlier gives back what an earlier host had borrowed when it died, and returns the census
+// as it is after that.
+func (s *Session) RepayEarlier(census guard.Census) (_ guard.Census, err error) {
+	if s.loans, err = s.journal().Load(); err != nil {
+		s.warn("preferences that swx had borrowed may not be restored: %v", err)
+		s.loans = loans{}
+		return census, s.note()
+	}
+	if !s.loans.any() {
+		s.loans = loans{}
+		return census, nil
+	}
+	if s.loans.Session != s.ID {
+		s.loans = loans{Settings: s.loans.Settings}
+	}
+	s.Book.Working = s.loans.Front
+	if err := cmp.Or(s.Repay(), s.note()); err != nil {
+		return census, err
+	}
+	return s.Reconcile()
+}
+
+// Repay gives everything back. What SOLIDWORKS is too busy to take stays in the journal.
+func (s *Session) Repay() error {
+	if !s.loans.any() {
+		return nil
+	}
+	var unreachable error
+	repaid := func(what string, repay func() error) bool {
+		if unreachable != nil {
+			return false
+		}
+		err := s.Attempt(repay)
+		if lost(err) {
+			unreachable = err
+		} else if err != nil {
+			s.warn("could not restore %s: %v", what, err)
+		}
+		return unreachable == nil
+	}
+	for _, theirs := range slices.Backward(s.loans.Settings) {
+		if repaid(fmt.Sprint("preference ", theirs.ID), func() error { s.App.Apply(theirs); return nil }) {
+			s.loans.Settings = s.loans.Settings[:len(s.loans.Settings)-1]
+		}
+	}
+	if s.loans.Front != nil {
+		repaid("the active document", func() error { s.noticeFront(); return nil })
+	}
+	for _, l := range slices.Backward(slices.Clone(s.loans.Documents)) {
+		if repaid("the "+l.What+" of "+l.Document.Title, func() error { return s.repay(l) }) {
+			s.loans.Documents = slices.DeleteFunc(s.loans.Documents, func(other loan) bool { return other == l })
+		}
+	}
+	if repaid("the active document", s.restoreFront) {
+		s.loans.Back, s.loans.Front = nil, nil
+	}
+	return cmp.Or(unreachable, s.Attempt(s.note))
+}
+
+// handleOf saves listing the documents when the one wanted is the Target.
+func (s *Session) handleOf(id guard.Identity) (Document, error) {
+	if s.Target.Exists() && s.Target.Is(id) {
+		return s.Target, nil
+	}
+	return s.find(id)
+}
+
+func (s *Session) repay(l loan) error {
+	d, err := s.handleOf(l.Document)
+	if !d.Exists() {
+		return err
+	}
+	switch l.What {
+	case selectionLoan:
+		d.Selection().Resume()
+	case dialogsLoan:
+		d.SetErrorDialogs(true)
+	case windowLoan:
+		s.documents = nil
+		d.SetVisible(false)
+	case fileLoan:
+		return s.close(d, keepEdits)
+	case modellingLoan:
+		sketcher := d.Sketcher()
+		if sketcher.IsOpen() {
+			err = s.bringForward(&d)
+			sketcher.Finish()
+		}
+		sketcher.SetExact(l.Exact)
+		d.ClearSelection()
+	}
+	return err
+}
+
+func (s *Session) restoreFront() error {
+	if s.loans.Back == nil {
+		return nil
+	}
+	back, err := s.find(*s.loans.Back)
+	if back.Exists() && !s.isActive(back) {
+		_, err = s.activate(back)
+	}
+	return err
+}

@@ -1,0 +1,282 @@
+package live
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/script"
+	"deskhand/internal/swx/sldworks"
+)
+
+// Modelled is the outcome of a script.
+type Modelled struct {
+	Answer
+	DryRun    bool         `json:"dryRun"`
+	Steps     []StepResult `json:"steps"`
+	VolumeMm3 *float64     `json:"volumeMm3" doc:"at the end; null in a dry run"`
+}
+
+type StepResult struct {
+	Step       int      `json:"step"`
+	Op         string   `json:"op"`
+	Name       string   `json:"name,omitempty"`
+	VolumeMm3  *float64 `json:"volumeMm3" doc:"of the part after this step"`
+	Parameters []string `json:"parameters,omitempty" doc:"what set_parameter can now drive"`
+}
+
+// Stopped is added to the failure of a step.
+type Stopped struct {
+	FailedStep int          `json:"failedStep"`
+	RolledBack bool         `json:"rolledBack"`
+	Steps      []StepResult `json:"steps"`
+}
+
+func parseScript(source json.RawMessage, scope script.Scope) ([]script.Step, error) {
+	steps, err := script.Parse(source, scope)
+	if err != nil {
+		return nil, verb.Fail(CodeScript, "%w", err).WithHint("Nothing was done. describe run_script lists every op and its fields.")
+	}
+	return steps, nil
+}
+
+// DryRun checks a script against what a part holds. It needs no SOLIDWORKS.
+func DryRun(source json.RawMessage, scope script.Scope) (Modelled, error) {
+	steps, err := parseScript(source, scope)
+	out := Modelled{DryRun: true}
+	for _, step := range steps {
+		out.Steps = append(out.Steps, StepResult{Step: step.Number, Op: step.Op, Name: step.Name})
+	}
+	return out, err
+}
+
+var CheckScript = Op[json.RawMessage, Modelled]{Terms{"check_script", guard.Free, OwnTarget}, func(s *Session, source json.RawMessage) (Modelled, error) {
+	m := modeller{Session: s}
+	if err := m.survey(); err != nil {
+		return Modelled{}, err
+	}
+	return DryRun(source, m.scope)
+}}
+
+// RunScript works in a new part if there is no target.
+var RunScript = Op[json.RawMessage, Modelled]{Terms{"run_script", guard.Modify, OwnTarget}, runScript}
+
+// modeller runs one script in the Target.
+type modeller struct {
+	*Session
+	scope    script.Scope
+	planes   []string // front, top and right, by their names in this part
+	origin   string
+	original map[int32]bool // the features that were there before
+	known    map[int32]bool
+	solid    bulk
+	changes  map[string]bulk // what each feature of this script did to the solid
+	named    []string        // the parameters of the step under way
+	linked   bool
+	undo     []func()
+}
+
+// bulk is a volume and its first moment.
+type bulk struct {
+	volume float64
+	moment sldworks.Vector
+}
+
+func (b bulk) plus(k float64, o bulk) bulk {
+	return bulk{b.volume + k*o.volume, b.moment.Plus(o.moment.Times(k))}
+}
+func (b bulk) centroid() sldworks.Vector { return b.moment.Times(1 / b.volume) }
+
+func (m *modeller) measure() (b bulk) {
+	for _, body := range m.Target.Bodies() {
+		volume, _, centroid := body.Size()
+		b = b.plus(1, bulk{volume, centroid.Times(volume)})
+	}
+	return b
+}
+
+// survey reads the names in the part. Planes go by their order, since their names are translated.
+func (m *modeller) survey() error {
+	m.scope = script.Scope{Names: map[string]script.Role{}, Variables: map[string]script.Quantity{}}
+	m.original, m.known, m.changes = map[int32]bool{}, map[int32]bool{}, map[string]bulk{}
+	if !m.Target.Exists() {
+		return nil
+	}
+	if _, err := m.requireKind(sldworks.Part); err != nil {
+		return err
+	}
+	for f := range m.Target.Features() {
+		name, id, role := f.Name(), f.ID(), script.IsFeature
+		switch f.Type() {
+		case sldworks.SketchType:
+			role = script.IsSketch
+		case sldworks.PlaneType:
+			m.planes = append(m.planes, name)
+		case sldworks.OriginType:
+			m.origin = name
+		}
+		m.scope.Names[strings.ToLower(name)], m.original[id], m.known[id] = role, true, true
+	}
+	equations := m.Target.Equations()
+	for i := range equations.Count() {
+		if name, expression := equations.At(i); !strings.Contains(name, "@") {
+			m.scope.Variables[strings.ToLower(name)], _ = script.ParseQuantity(expression)
+		}
+	}
+	if len(m.planes) < 3 || m.origin == "" {
+		return noEffect("%s does not list three planes and an origin", m.Target.Identity.Title)
+	}
+	return m.App.Err()
+}
+
+func runScript(s *Session, source json.RawMessage) (out Modelled, err error) {
+	m, fresh := modeller{Session: s}, !s.Target.Exists()
+	if fresh {
+		if _, err = parseScript(source, script.Scope{}); err == nil {
+			err = s.create(NewArgs{Kind: sldworks.Part})
+		}
+		if err != nil {
+			return out, err
+		}
+	}
+	err = s.Attempt(func() (err error) { out, err = m.run(source); return err })
+	if err != nil && fresh {
+		s.closeAfterwards()
+	}
+	return out, err
+}
+
+func (m *modeller) run(source json.RawMessage) (out Modelled, err error) {
+	if err := m.survey(); err != nil {
+		return out, err
+	}
+	steps, err := parseScript(source, m.scope)
+	if err == nil {
+		err = m.prepare()
+	}
+	if err != nil {
+		return out, err
+	}
+	start, equations, faults := m.solid, m.Target.Equations().Count(), m.Target.Faults()
+	if err := m.App.Err(); err != nil {
+		return out, err
+	}
+	out.Steps = []StepResult{}
+	for i, step := range steps {
+		m.Report(job.Progress{Message: step.Op, Done: i, Total: len(steps)})
+		if err := m.Attempt(func() error { return m.step(step, faults) }); err != nil {
+			return out, m.fail(step.Fail(err), out.Steps, start, equations)
+		}
+		out.VolumeMm3 = new(tidy(m.solid.volume))
+		out.Steps = append(out.Steps, StepResult{step.Number, step.Op, step.Name, out.VolumeMm3, m.named})
+	}
+	return out, nil
+}
+
+func (m *modeller) prepare() error {
+	if err := m.takeOver(); err != nil {
+		return err
+	}
+	if err := m.borrowSettings(sldworks.AskForDimensionValue.Off()); err != nil {
+		return err
+	}
+	d := m.Target
+	if err := m.owe(loan{modellingLoan, d.Identity, d.Sketcher().Exact()}); err != nil {
+		return err
+	}
+	m.solid = m.measure()
+	return m.quietFailures()
+}
+
+var errUserSwitched = errors.New("the user switched to another document")
+
+func (m *modeller) step(step script.Step, faultsBefore []sldworks.Fault) error {
+	m.named, m.linked = nil, false
+	for _, action := range step.Actions {
+		if !m.isActive(m.Target) {
+			return errUserSwitched
+		}
+		if err := m.perform(action); err != nil {
+			return err
+		}
+	}
+	if m.linked {
+		m.Target.Rebuild()
+	}
+	return m.checkFaults(faultsBefore)
+}
+
+// fail rolls the script back, and says whether that worked.
+func (m *modeller) fail(cause *script.Error, done []StepResult, start bulk, equations int) error {
+	if lost(cause) {
+		return cause
+	}
+	_ = m.Attempt(func() error {
+		if !m.isActive(m.Target) && m.App.Err() == nil {
+			cause.Cause = errUserSwitched
+		}
+		return nil
+	})
+	code, hint := CodeStepFailed, "The part is as it was before the script. Correct that step, and run the whole script again."
+	if errors.Is(cause, errUserSwitched) {
+		code, hint = CodeUserBusy, "The part is as it was before the script. Run it again when the user has finished."
+	}
+	undone := m.Attempt(func() error { return m.rollBack(start, equations) })
+	if undone != nil {
+		hint = "The script could NOT be rolled back (" + undone.Error() + "). Look at the part with get_design_info."
+	}
+	return verb.Fail(code, "%s", cause).WithHint(hint).WithDetails(Stopped{cause.Step, undone == nil, done})
+}
+
+func (m *modeller) added() []sldworks.Feature {
+	return slices.DeleteFunc(slices.Collect(m.Target.Features()), func(f sldworks.Feature) bool { return m.original[f.ID()] })
+}
+
+func (m *modeller) rollBack(start bulk, equationsBefore int) error {
+	if err := m.bringForward(&m.Target); err != nil {
+		return err
+	}
+	d := m.Target
+	d.Sketcher().Finish()
+	for i := d.Equations().Count() - 1; i >= equationsBefore; i-- {
+		d.Equations().Delete(i)
+	}
+	for _, undo := range slices.Backward(m.undo) {
+		undo()
+	}
+	var names []string
+	for _, f := range m.added() {
+		names = append(names, f.Name())
+	}
+	for _, name := range slices.Backward(names) {
+		if f := d.Feature(name); f.Exists() {
+			d.Delete(f)
+		}
+	}
+	if left := len(m.added()) + d.Equations().Count() - equationsBefore; left > 0 {
+		return fmt.Errorf("%d features or equations remain", left)
+	}
+	if changed(start.volume, m.measure().volume) != 0 {
+		return errors.New("the volume is not what it was")
+	}
+	return nil
+}
+
+// checkFaults fails if the Target has a rebuild error that it did not have before.
+func (s *Session) checkFaults(before []sldworks.Fault) error {
+	for _, fault := range s.Target.Faults() {
+		switch {
+		case slices.Contains(before, fault):
+		case fault.Warning:
+			s.warn("%s rebuilds with a warning (swFeatureError_e %d)", fault.Feature, fault.Code)
+		default:
+			return fmt.Errorf("%s no longer rebuilds (swFeatureError_e %d)", fault.Feature, fault.Code)
+		}
+	}
+	return nil
+}
