@@ -19,6 +19,8 @@ type User struct {
 	Dir     string
 	DataDir string
 	Env     []string
+	// Via, when set, is a command line that takes the place of the program, such as Wine and its Windows build.
+	Via []string
 }
 
 // User sets one up, with extra NAME=value settings. Any server that it starts ends with the test.
@@ -67,6 +69,9 @@ func (u *User) Command(args ...string) *exec.Cmd {
 		u.Program.Saw(args[0])
 	}
 	command := exec.Command(u.Program.exe, args...)
+	if u.Via != nil {
+		command = exec.Command(u.Via[0], slices.Concat(u.Via[1:], args)...)
+	}
 	command.Dir, command.Env = u.Dir, u.Env
 	return command
 }

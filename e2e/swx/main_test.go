@@ -8,12 +8,17 @@ import (
 	"testing"
 
 	. "deskhand/e2e/harness"
+	"deskhand/e2e/harness/wine"
 	"deskhand/sldfile/sldtest"
 )
 
 var swx = &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}
 
-func TestMain(m *testing.M) { os.Exit(swx.Main(m)) }
+func TestMain(m *testing.M) {
+	code := swx.Main(m)
+	wine.Shutdown()
+	os.Exit(code)
+}
 
 func example(name string) string { return filepath.Join(Root(), "examples", "sheave-block", name) }
 

@@ -13,6 +13,7 @@ import (
 	"deskhand/internal/swx/bom"
 	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/step"
 	"deskhand/sldfile"
 )
@@ -20,7 +21,7 @@ import (
 const maxBuildQuantity = 1_000_000
 
 type bomIn struct {
-	subject
+	fileOrLive
 	Configuration string   `json:"configuration" doc:"by default the one that was active"`
 	Type          bom.Type `json:"type" enum:"parts,top,indented" doc:"parts (the default) sums all levels; top stops at sub-assemblies; indented is the whole tree"`
 	searching
@@ -36,6 +37,9 @@ type bomIn struct {
 }
 
 func (in *bomIn) Validate() (err error) {
+	if err := in.fileOrLive.Validate(); err != nil {
+		return err
+	}
 	if n := in.BuildQuantity; n != nil && (*n < 1 || *n > maxBuildQuantity) {
 		return fmt.Errorf("buildQuantity must be from 1 to %d", maxBuildQuantity)
 	}
@@ -56,13 +60,14 @@ type bomOut struct {
 	answered
 	Configuration *string `json:"configuration"`
 	bom.BOM
-	Columns    []string `json:"columns,omitempty" doc:"the properties that tables show"`
-	Format     string   `json:"format"`
-	OutputPath string   `json:"outputPath,omitempty"`
-	Content    string   `json:"content,omitempty" doc:"the CSV or Markdown, when there is no outputPath"`
+	Columns      []string `json:"columns,omitempty" doc:"the properties that tables show"`
+	Format       string   `json:"format"`
+	OutputPath   string   `json:"outputPath,omitempty"`
+	Content      string   `json:"content,omitempty" doc:"the CSV or Markdown, when there is no outputPath"`
+	DocumentName string   `json:"documentName,omitempty" doc:"from SOLIDWORKS, where a document may have no file"`
 }
 
-func bomVerbs() []verb.Verb {
+func (sw *solidworks) bomVerbs() []verb.Verb {
 	return []verb.Verb{verb.Def[bomIn, bomOut]{
 		Name:    "bom",
 		Aliases: []string{"assembly_bom"},
@@ -73,12 +78,20 @@ func bomVerbs() []verb.Verb {
 		Example:  `{"filePath": "examples/sheave-block/SB-100.SLDASM", "columns": ["Source", "Supplier"], "buildQuantity": 10}`,
 		Timeout:  longRead,
 		Everyday: true, AppOptional: true,
-		Plan: readsFiles[bomIn],
-		Run:  runBOM,
+		Plan: planned[bomIn](verb.Read),
+		Run:  sw.runBOM,
 	}}
 }
 
-func runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
+func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
+	onDisk, doubts := sw.useFile(ctx, call, in.fileOrLive)
+	if !onDisk {
+		out, err := sw.liveBOM(ctx, call, in)
+		if code := codeOf(err); !in.eitherWay() || code != live.CodeNotActive && code != live.CodeWrongKind {
+			return out, err
+		}
+		doubts = []string{"This is what was last saved, though SOLIDWORKS has the file open: " + err.Error() + "."}
+	}
 	out := bomOut{answered: answered{fromFile, in.path()}}
 	project, err := in.openProject(call, out.FilePath)
 	if err != nil {
@@ -87,6 +100,7 @@ func runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
 	if err := out.read(ctx, project, in); err != nil {
 		return out, err
 	}
+	out.Warnings = append(out.Warnings, doubts...)
 	return out, out.deliver(ctx, call, project, in)
 }
 

@@ -110,7 +110,7 @@ func (out bomOut) Print(p *text.Printer) {
 }
 
 func (out bomOut) printTable(p *text.Printer) {
-	title := filepath.Base(out.FilePath)
+	title := cmp.Or(out.DocumentName, filepath.Base(out.FilePath))
 	if out.Configuration != nil {
 		title += " (" + *out.Configuration + ")"
 	}

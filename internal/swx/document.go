@@ -15,23 +15,23 @@ import (
 	"deskhand/sldfile"
 )
 
-func documentVerbs() []verb.Verb {
+func (sw *solidworks) documentVerbs() []verb.Verb {
 	return []verb.Verb{
-		verb.Def[documentIn, documentOut]{
+		verb.Def[infoIn, documentOut]{
 			Name:     "document_info",
 			Summary:  "Describe a part, assembly or drawing: its release, configurations, properties and direct references.",
 			Example:  `{"filePath": "examples/sheave-block/SB-111.SLDPRT"}`,
 			Everyday: true, AppOptional: true,
-			Plan: readsFiles[documentIn],
-			Run:  runDocumentInfo,
+			Plan: planned[infoIn](verb.Read),
+			Run:  sw.documentInfo,
 		},
 		verb.Def[propsIn, propsOut]{
 			Name:     "props_get",
 			Summary:  "Give a document's custom properties, as they apply in one configuration.",
 			Example:  `{"filePath": "examples/sheave-block/SB-111.SLDPRT", "configuration": "Steel"}`,
 			Everyday: true, AppOptional: true,
-			Plan: readsFiles[propsIn],
-			Run:  runPropsGet,
+			Plan: planned[propsIn](verb.Read),
+			Run:  sw.propsGet,
 		},
 		previewVerb(),
 	}
@@ -39,6 +39,11 @@ func documentVerbs() []verb.Verb {
 
 type documentIn struct {
 	subject
+	searching
+}
+
+type infoIn struct {
+	fileOrLive
 	searching
 }
 
@@ -54,6 +59,8 @@ type documentOut struct {
 	Configurations []configurationInfo `json:"configurations"`
 	Sheets         []sheetInfo         `json:"sheets,omitempty"`
 	References     []directReference   `json:"references" doc:"what it uses directly; the references verb follows them all the way"`
+	Modified       *bool               `json:"modified,omitempty" doc:"from SOLIDWORKS: it has unsaved changes"`
+	Warnings       []string            `json:"warnings,omitempty"`
 }
 
 type configurationInfo struct {
@@ -77,7 +84,7 @@ type directReference struct {
 	FilePath *string        `json:"filePath"`
 }
 
-func runDocumentInfo(ctx context.Context, call *verb.Call, in documentIn) (documentOut, error) {
+func savedInfo(ctx context.Context, call *verb.Call, in infoIn) (documentOut, error) {
 	path := in.path()
 	out := documentOut{answered: answered{fromFile, path}, Name: filepath.Base(path), Configurations: []configurationInfo{}, References: []directReference{}}
 	file, err := files.Open(path)
@@ -123,7 +130,7 @@ func runDocumentInfo(ctx context.Context, call *verb.Call, in documentIn) (docum
 }
 
 type propsIn struct {
-	subject
+	fileOrLive
 	Configuration string `json:"configuration" doc:"by default the one that was active"`
 }
 
@@ -134,9 +141,10 @@ type propsOut struct {
 	FileProperties          design.Properties `json:"fileProperties"`
 	ConfigurationProperties design.Properties `json:"configurationProperties"`
 	Formulas                design.Properties `json:"formulas" doc:"what linked values were evaluated from"`
+	Warnings                []string          `json:"warnings,omitempty"`
 }
 
-func runPropsGet(_ context.Context, _ *verb.Call, in propsIn) (propsOut, error) {
+func savedProps(in propsIn) (propsOut, error) {
 	out := propsOut{answered: answered{fromFile, in.path()}}
 	file, err := files.Open(out.FilePath)
 	if err != nil {
@@ -176,4 +184,5 @@ func (out propsOut) Print(p *text.Printer) {
 		rows = append(rows, []string{name, out.Properties[name], from, out.Formulas[name]})
 	}
 	p.Table([]string{"Property", "Value", "From", "Formula"}, rows)
+	printWarnings(p, out.Warnings)
 }

@@ -7,10 +7,11 @@ import (
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/live"
 )
 
 type packIn struct {
-	subject
+	fileOrLive
 	OutputPath verb.OutputPath `json:"outputPath" arg:"required,positional" doc:"a new folder, or a new .zip"`
 	searching
 	IncludeDrawings bool   `json:"includeDrawings" doc:"add the project's drawings of the packed models"`
@@ -28,25 +29,34 @@ type packOut struct {
 	Warnings     design.Warnings   `json:"warnings"`
 }
 
-func packVerbs() []verb.Verb {
+func (sw *solidworks) packVerbs() []verb.Verb {
 	return []verb.Verb{verb.Def[packIn, packOut]{
 		Name:    "pack_and_go",
 		Summary: "Copy a document and every file that it needs to a new folder or zip.",
-		Details: "The copies are byte for byte, in all configurations, suppressed components included. Check `complete`.",
+		Details: "The copies are byte for byte, in all configurations, suppressed components included. " +
+			"If SOLIDWORKS has the document open, the files that it has loaded are the ones packed, with their unsaved changes. Check `complete`.",
 		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "outputPath": "sheave-block.zip", "includeDrawings": true}`,
 		Timeout: longRead, Everyday: true, AppOptional: true,
-		Plan: readsFiles[packIn],
-		Run:  runPack,
+		Plan: planned[packIn](verb.Create),
+		Run:  sw.runPack,
 	}}
 }
 
-func runPack(ctx context.Context, call *verb.Call, in packIn) (packOut, error) {
-	out := packOut{answered: answered{fromFile, in.path()}, OutputPath: string(in.OutputPath), Warnings: design.Warnings{}}
+func (sw *solidworks) runPack(ctx context.Context, call *verb.Call, in packIn) (out packOut, err error) {
+	onDisk, doubts := sw.useFile(ctx, call, in.fileOrLive)
+	out = packOut{answered: answered{fromFile, in.path()}, OutputPath: string(in.OutputPath), Warnings: append(design.Warnings{}, doubts...)}
+	var loaded live.Needed
+	if !onDisk {
+		if loaded, err = ask(ctx, sw, call, live.GetNeeded, in.request(), live.None{}); err != nil {
+			return out, err
+		}
+		out.answered, out.Warnings = answered{loaded.Source, loaded.Path}, append(out.Warnings, loaded.Warnings...)
+	}
 	project, err := in.openProject(call, out.FilePath)
 	if err != nil {
 		return out, err
 	}
-	sources, needs, err := gather(ctx, project, out.FilePath)
+	sources, needs, err := gather(ctx, project, loaded, out.FilePath)
 	if err != nil {
 		return out, err
 	}
@@ -56,7 +66,7 @@ func runPack(ctx context.Context, call *verb.Call, in packIn) (packOut, error) {
 		if drawings, unreadDrawings, err = project.DrawingsOf(ctx, sources); err != nil {
 			return out, err
 		}
-		if sources, needs, err = gather(ctx, project, append([]string{out.FilePath}, drawings...)...); err != nil {
+		if sources, needs, err = gather(ctx, project, loaded, append([]string{out.FilePath}, drawings...)...); err != nil {
 			return out, err
 		}
 	}
@@ -67,7 +77,7 @@ func runPack(ctx context.Context, call *verb.Call, in packIn) (packOut, error) {
 		out.Warnings.Add("%s, and it may be a drawing of this design.", problem.Error)
 	}
 	for _, source := range sources {
-		if project.InUse(source) {
+		if onDisk && project.InUse(source) {
 			out.Warnings.Add("%s is in use: what has not been saved is not in the pack.", source)
 		}
 	}
@@ -77,12 +87,16 @@ func runPack(ctx context.Context, call *verb.Call, in packIn) (packOut, error) {
 	out.MissingFiles = files.Named(needs, design.Missing, design.Library, design.Unreadable)
 	out.LibraryParts = files.Named(needs, design.Library)
 	out.Complete = len(out.MissingFiles)+len(out.Collisions)+len(unreadDrawings) == 0
-	return out, call.Create(out.OutputPath, func(staged string) error { return project.WritePack(ctx, staged, out.Files) })
+	err = sw.writePack(ctx, call, project, &out, loaded.Unsaved)
+	return out, err
 }
 
 // gather lists the given documents and all the files that they need and that can be had.
-func gather(ctx context.Context, project *files.Project, documents ...string) (sources []string, needs []*files.Need, err error) {
+func gather(ctx context.Context, project *files.Project, loaded live.Needed, documents ...string) (sources []string, needs []*files.Need, err error) {
 	needs, err = project.Needs(ctx, 0, documents...)
+	if loaded.Path != "" {
+		needs, err = asLoaded(needs, loaded), ctx.Err() // SOLIDWORKS can read files that we cannot
+	}
 	sources = documents
 	for _, need := range needs {
 		if need.Status == design.Found {

@@ -27,7 +27,7 @@ type searching struct {
 
 // answered opens every reply about a document.
 type answered struct {
-	Source   string `json:"source" doc:"file: what was last saved"`
+	Source   string `json:"source" doc:"file for what was last saved; live or simulator for what is in memory"`
 	FilePath string `json:"filePath"`
 }
 

@@ -11,25 +11,29 @@ import (
 
 	"deskhand/internal/bridge"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
 )
 
 // Main runs swx on the process's command line and returns its exit code.
 func Main() int {
 	debug.SetGCPercent(200) // a typical BOM then ends before the first collection
+	sw := newSolidworks(dataDir())
 	program := &verb.Program{
 		Name:          "swx",
-		Summary:       "Reads SOLIDWORKS projects on any machine: bills of materials, references and packs.",
+		Summary:       "Reads SOLIDWORKS projects on any machine, and drives SOLIDWORKS where it runs.",
 		Version:       bridge.Version,
 		Prefixes:      []string{"swx_"},
-		DataDir:       dataDir(),
-		OptInVariable: "SWX_ALLOW_USER_WRITES",
+		DataDir:       sw.dataDir,
+		OptInVariable: guard.OptInVariable,
 		Light:         light,
-		Verbs:         slices.Concat(bomVerbs(), documentVerbs(), projectVerbs(), packVerbs(), statusVerbs()),
+		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs()),
+		Gates:         []verb.Gate{disturbGate},
+		Stop:          sw.host.Stop,
 	}
 	return bridge.Main(program, bridge.Listing{
 		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
 		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths,
-	})
+	}, hostCommand())
 }
 
 // dataDir is outside any install folder, since an update may wipe those.

@@ -20,6 +20,8 @@ import (
 	"testing"
 
 	"github.com/gofrs/flock"
+
+	"deskhand/e2e/harness"
 )
 
 // Prefix is a running Windows installation that no other test process uses.
@@ -72,12 +74,7 @@ func require(t testing.TB) {
 	if runtime.GOOS != "linux" {
 		t.Skip("Wine tests run on Linux")
 	}
-	if _, err := exec.LookPath("wine"); err != nil {
-		if os.Getenv("CI") == "true" {
-			t.Fatal("wine is not installed")
-		}
-		t.Skip("wine is not installed")
-	}
+	harness.Tool(t, "wine")
 }
 
 // Env is the environment that Wine needs to run a program in this prefix.

@@ -17,7 +17,7 @@ func withoutConsole() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid
 // Installed is false: SOLIDWORKS runs only on Windows.
 func Installed() bool { return false }
 
-// Processes lists the running instances of SOLIDWORKS.
-func Processes() ([]int, error) { return nil, nil }
+// processes lists the running instances of SOLIDWORKS.
+func processes() ([]int, error) { return nil, nil }
 
 func attach() (com.Object, guard.Session, error) { return nil, guard.Session{}, notInstalled() }

@@ -30,8 +30,8 @@ func Installed() bool {
 	return err == nil && key.Close() == nil
 }
 
-// Processes lists the running instances of SOLIDWORKS, without COM.
-func Processes() ([]int, error) { return desktop.ProcessesNamed("SLDWORKS.exe") }
+// processes lists the running instances of SOLIDWORKS, without COM.
+func processes() ([]int, error) { return desktop.ProcessesNamed("SLDWORKS.exe") }
 
 // attach takes the instance that SWX_SOLIDWORKS_PID names, or else the oldest. It never starts one.
 func attach() (com.Object, guard.Session, error) {
@@ -58,7 +58,7 @@ func attach() (com.Object, guard.Session, error) {
 			return root, chosen, err
 		}
 	}
-	switch pids, err := Processes(); {
+	switch pids, err := processes(); {
 	case err != nil:
 		return nil, chosen, err
 	case len(pids) > 0:

@@ -16,6 +16,7 @@ import (
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/sim"
 )
 
 const (
@@ -33,10 +34,22 @@ func Absence() error {
 	if !Installed() {
 		return notInstalled()
 	}
-	if pids, err := Processes(); err == nil && len(pids) == 0 {
+	if pids, err := processes(); err == nil && len(pids) == 0 {
 		return notRunning()
 	}
 	return nil
+}
+
+// Instances lists the process ids of SOLIDWORKS, without COM, so it answers while that hangs.
+func (c *Client) Instances() ([]int, error) {
+	if !Simulated() {
+		return processes()
+	}
+	world, err := sim.Load(c.dir)
+	if err != nil || world.Started == 0 {
+		return nil, err
+	}
+	return []int{world.PID}, nil
 }
 
 // Client is the server's end. It starts a host on demand, and has one request in flight.

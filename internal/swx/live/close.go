@@ -57,7 +57,7 @@ func (s *Session) checkClosing(d Document, open []Document, mode discarding) err
 		kept := uses(slices.DeleteFunc(slices.Clone(open), func(o Document) bool { return o.hidden() || o.Is(d.Identity) })...)
 		for _, o := range open {
 			key := fileKey(o.Identity.Path)
-			if !o.hidden() || kept[key] || isVirtual(o.Identity.Path) || o.Is(d.Identity) {
+			if !o.hidden() || kept[key] || IsVirtual(o.Identity.Path) || o.Is(d.Identity) {
 				continue
 			}
 			if going = append(going, o); !own[key] && s.Book.Claim(o.Identity).Origin == guard.Users {

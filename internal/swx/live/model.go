@@ -114,7 +114,9 @@ func (m *modeller) survey() error {
 		name, id, role := f.Name(), f.ID(), script.IsFeature
 		switch f.Type() {
 		case sldworks.SketchType:
-			role = script.IsSketch
+			if role = script.IsSketch; !strings.HasSuffix(name, script.SketchSuffix) {
+				m.scope.LatestSketch = name
+			}
 		case sldworks.PlaneType:
 			m.planes = append(m.planes, name)
 		case sldworks.OriginType:

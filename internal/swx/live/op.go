@@ -85,14 +85,19 @@ func (o Op[In, Out]) Call(s *Session, args json.RawMessage) (any, error) {
 	return &out, err
 }
 
-// Find returns nil for an unknown name.
-func Find(name string) Operation {
-	for _, op := range []Operation{
+// Operations is all that the host will do.
+func Operations() []Operation {
+	return []Operation{
 		Mend, TakeCensus, GetState, NewDocument, Open, OpenForWriting, Import, Show, Save, SaveAs, Close, CloseAll, CloseImports,
 		RunScript, CheckScript, GetParameters, SetParameter, SetProperties, GetPreferences, SetPreferences,
 		AddComponent, DesignInfo, InspectBodies, PhysicalProperties, Interference, RebuildCheck, Export, RunMacro, Eval, SelfTest,
 		GetDetails, GetStructure, GetNeeded,
-	} {
+	}
+}
+
+// Find returns nil for an unknown name.
+func Find(name string) Operation {
+	for _, op := range Operations() {
 		if op.Declared().Name == name {
 			return op
 		}

@@ -62,6 +62,7 @@ type Details struct {
 	Answer
 	Path       string
 	Kind       sldfile.Kind
+	Unsaved    bool
 	Properties []sldfile.Property
 	Variants   []Variant
 	References []string // paths
@@ -75,7 +76,7 @@ type DetailsArgs struct {
 
 var GetDetails = Op[DetailsArgs, Details]{Terms{"details", guard.Free, AnyTarget}, func(s *Session, in DetailsArgs) (Details, error) {
 	d, kind := s.Target, s.Target.Kind()
-	out := Details{Path: d.Identity.Path, Kind: sldfile.Kind(kind.String()), Properties: readProperties(d.Properties(""))}
+	out := Details{Path: d.Identity.Path, Unsaved: d.state.Unsaved, Kind: sldfile.Kind(kind.String()), Properties: readProperties(d.Properties(""))}
 	if in.All {
 		out.References = d.Dependencies(false)
 	}
@@ -222,18 +223,18 @@ var GetNeeded = Op[None, Needed]{Terms{"needed", guard.Free, AnyTarget}, func(s 
 	if d.Identity.Path == "" {
 		return Needed{}, verb.Fail(CodeSaveFailed, "%s has no file yet", d.Identity.Title).WithHint("Call save_as first.")
 	}
-	out := Needed{Path: d.Identity.Path, Paths: keep(d.Dependencies(true), func(path string) bool { return !isVirtual(path) })}
+	out := Needed{Path: d.Identity.Path, Paths: keep(d.Dependencies(true), func(path string) bool { return !IsVirtual(path) })}
 	used := uses(d)
 	documents, err := s.Documents()
 	for _, o := range documents {
-		if path := o.Identity.Path; o.state.Unsaved && !isVirtual(path) && (o.Is(d.Identity) || used[fileKey(path)]) {
+		if path := o.Identity.Path; o.state.Unsaved && !IsVirtual(path) && (o.Is(d.Identity) || used[fileKey(path)]) {
 			out.Unsaved = append(out.Unsaved, path)
 		}
 	}
 	return out, err
 }}
 
-// isVirtual recognises a component that lives inside its assembly's file.
-func isVirtual(path string) bool {
+// IsVirtual recognises a component that lives inside its assembly's file.
+func IsVirtual(path string) bool {
 	return strings.Contains(fileKey(path), "^") || strings.Contains(path, "C~~")
 }

@@ -11,9 +11,8 @@ import (
 
 // parser keeps the first error, so that a step reads as a list of its fields.
 type parser struct {
-	scope      Scope
-	lastSketch string
-	err        error
+	scope Scope
+	err   error
 }
 
 func (p *parser) failf(format string, args ...any) {

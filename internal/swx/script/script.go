@@ -139,8 +139,9 @@ const (
 // Scope is what the part holds before the script runs. Names are in lower case, because SOLIDWORKS
 // ignores case.
 type Scope struct {
-	Names     map[string]Role
-	Variables map[string]Quantity // a zero Quantity for one that is not a plain length or angle
+	Names        map[string]Role
+	Variables    map[string]Quantity // a zero Quantity for one that is not a plain length or angle
+	LatestSketch string
 }
 
 // Error says which step is at fault.
@@ -169,7 +170,7 @@ func Parse(source json.RawMessage, existing Scope) ([]Step, error) {
 	if json.Unmarshal(source, &text) == nil {
 		source = []byte(text)
 	}
-	p := &parser{scope: Scope{map[string]Role{}, map[string]Quantity{}}}
+	p := &parser{scope: Scope{map[string]Role{}, map[string]Quantity{}, existing.LatestSketch}}
 	maps.Copy(p.scope.Names, existing.Names)
 	maps.Copy(p.scope.Variables, existing.Variables)
 

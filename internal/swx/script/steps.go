@@ -81,16 +81,16 @@ func (p *parser) declare(s *Step) {
 	p.scope.Names[strings.ToLower(s.Name)] = IsFeature
 	switch s.Op {
 	case "sketch":
-		p.scope.Names[strings.ToLower(s.Name)], p.lastSketch = IsSketch, s.Name
+		p.scope.Names[strings.ToLower(s.Name)], p.scope.LatestSketch = IsSketch, s.Name
 	case "hole":
 		p.scope.Names[strings.ToLower(s.Name)+SketchSuffix] = IsSketch
 	}
 }
 
-// sketchName defaults to the script's latest sketch.
+// sketchName defaults to the part's latest sketch.
 func (f *fields) sketchName() string {
-	if !f.has("sketch") && f.lastSketch != "" {
-		return f.lastSketch
+	if !f.has("sketch") && f.scope.LatestSketch != "" {
+		return f.scope.LatestSketch
 	}
 	name := f.text("sketch")
 	if f.scope.Names[strings.ToLower(name)] != IsSketch {

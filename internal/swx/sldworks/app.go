@@ -19,7 +19,7 @@ type App struct{ object }
 // Converse starts a conversation, in which calls to a busy SOLIDWORKS are retried for as long as
 // patience. The caller keeps ownership of root.
 func Converse(root com.Object, patience time.Duration) App {
-	return App{object{&conversation{patience: patience}, root}}
+	return App{object{&conversation{patience: patience, managers: map[managerKey]object{}}, root}}
 }
 
 // End releases every object that the conversation obtained.

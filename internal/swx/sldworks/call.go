@@ -35,6 +35,7 @@ var (
 type conversation struct {
 	err      error
 	held     []com.Object
+	managers map[managerKey]object
 	calls    int
 	patience time.Duration
 	observe  func(member string)
@@ -58,6 +59,21 @@ func (o object) argument() any {
 func (o object) call(member string, args ...any) result { return o.invoke(com.Method, member, args) }
 func (o object) get(member string, args ...any) result  { return o.invoke(com.Get, member, args) }
 func (o object) put(member string, args ...any)         { o.invoke(com.Put, member, args) }
+
+type managerKey struct {
+	owner  com.Object
+	member string
+}
+
+// manager gets an object that lasts as long as its owner, once: each new one costs round trips.
+func (o object) manager(member string) object {
+	key := managerKey{o.raw, member}
+	if known := o.managers[key]; known.Exists() {
+		return known
+	}
+	o.managers[key] = o.get(member).object()
+	return o.managers[key]
+}
 
 // invoke takes a member as Interface.Name.
 func (o object) invoke(kind com.Kind, member string, args []any) result {

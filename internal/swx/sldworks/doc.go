@@ -64,7 +64,7 @@ func (d Doc) Window() int64 {
 	return as[int64](view.call("IModelView.GetViewHWndx64"))
 }
 
-func (d Doc) extension() object { return d.get("IModelDoc2.Extension").object() }
+func (d Doc) extension() object { return d.manager("IModelDoc2.Extension") }
 
 // Millimetres is the API's number for that length unit.
 const Millimetres int32 = 0 // swMM
@@ -198,7 +198,7 @@ func (d Doc) ZoomToFit() {
 // Selection is a document's list of selected things.
 type Selection struct{ object }
 
-func (d Doc) Selection() Selection { return Selection{d.get("IModelDoc2.SelectionManager").object()} }
+func (d Doc) Selection() Selection { return Selection{d.manager("IModelDoc2.SelectionManager")} }
 func (d Doc) ClearSelection()      { d.call("IModelDoc2.ClearSelection2", true) }
 
 func (s Selection) Count() int {

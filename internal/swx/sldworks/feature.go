@@ -65,7 +65,7 @@ func (d Doc) Delete(f Feature) {
 // at the volume.
 
 func (d Doc) makeFeature(member string, args ...any) {
-	d.get("IModelDoc2.FeatureManager").object().call(member, args...)
+	d.manager("IModelDoc2.FeatureManager").call(member, args...)
 }
 
 // Extent says how far an extrusion or a cut goes from its sketch.

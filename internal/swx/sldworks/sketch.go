@@ -13,7 +13,7 @@ type (
 	Point struct{ object }
 )
 
-func (d Doc) Sketcher() Sketcher { return Sketcher{d.get("IModelDoc2.SketchManager").object(), d} }
+func (d Doc) Sketcher() Sketcher { return Sketcher{d.manager("IModelDoc2.SketchManager"), d} }
 
 func (s Sketcher) active() object { return s.get("ISketchManager.ActiveSketch").object() }
 

@@ -120,7 +120,8 @@ func sources(t *testing.T) (files []*ast.File) {
 
 func TestCallsMatchTheAPI(t *testing.T) {
 	e := &examiner{t: t, table: swapi.Members(t), called: map[string]bool{}}
-	o := object{&conversation{observe: func(member string) { e.member = member }}, e}
+	o := Converse(e, 0).object
+	o.observe = func(member string) { e.member = member }
 	for _, wrapper := range []any{
 		App{o}, Doc{o}, Selection{o}, Feature{o}, Sketcher{o, Doc{o}}, Segment{o}, Dimension{o}, Equations{o},
 		Body{o}, Face{o}, Edge{o}, Component{o}, Configuration{o}, Properties{o},

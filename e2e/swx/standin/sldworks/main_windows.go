@@ -1,0 +1,48 @@
+// Command sldworks serves the simulator as an out-of-process COM server, from the folder that is its
+// argument. It takes over SOLIDWORKS's ProgID, so it runs only under Wine.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"log"
+	"os"
+
+	"golang.org/x/sys/windows"
+	"golang.org/x/sys/windows/registry"
+
+	"deskhand/internal/com"
+	"deskhand/internal/swx/sim"
+)
+
+func main() {
+	if err := publish(os.Args[1]); err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(os.Getpid())
+	com.Pump()
+}
+
+func publish(dir string) error {
+	if windows.NewLazySystemDLL("ntdll.dll").NewProc("wine_get_version").Find() != nil {
+		return errors.New("the stand-in runs only under Wine")
+	}
+	s, err := sim.Open(dir)
+	if err != nil {
+		return err
+	}
+	s.Restart()
+	s.PID, s.Served = os.Getpid(), true
+	class, err := windows.GenerateGUID() // its own, because Wine remembers the class of a killed server
+	if err != nil {
+		return err
+	}
+	key, _, err := registry.CreateKey(registry.CLASSES_ROOT, `SldWorks.Application\CLSID`, registry.SET_VALUE)
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(key.SetStringValue("", class.String()), key.Close(), s.Save(dir), com.EnterApartment()); err != nil {
+		return err
+	}
+	return com.Publish(s.App().(com.Servable), fmt.Sprint("SolidWorks_PID_", s.PID), class)
+}

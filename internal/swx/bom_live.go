@@ -1,0 +1,197 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"sync"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/sldworks"
+	"deskhand/sldfile"
+)
+
+func (sw *solidworks) liveBOM(ctx context.Context, call *verb.Call, in bomIn) (out bomOut, err error) {
+	if in.Table != nil && !in.eitherWay() {
+		return out, verb.Fail(verb.CodeInvalidArguments, "table chooses among the tables in a drawing's file, so it needs source file")
+	}
+	structure, err := ask(ctx, sw, call, live.GetStructure, in.request(), in.Configuration)
+	if err != nil {
+		return out, err
+	}
+	top := structure.Models[0]
+	out.answered = answered{structure.Source, top.Path}
+	dir := filepath.Dir(top.Path)
+	if top.Path == "" {
+		dir = sw.dataDir // it belongs to no project yet
+	}
+	project, err := in.openFolder(call, dir)
+	if err != nil {
+		return out, err
+	}
+	if err := out.build(assemble(ctx, project, structure, in.CutLists), in); err != nil {
+		return out, err
+	}
+	out.DocumentName = top.FileName
+	return out, out.deliver(ctx, call, project, in)
+}
+
+// assembler makes a design of what SOLIDWORKS has in memory. A component that it has not loaded can
+// have no unsaved changes, so that one is read from disk, and the user's session is left as it is.
+type assembler struct {
+	ctx      context.Context
+	project  *files.Project
+	warnings design.Warnings
+	files    map[string]*design.File
+	models   map[modelName]*design.Model
+	// saved is the top assembly as it is on disk.
+	saved func() map[modelName]*design.Model
+}
+
+// modelName is enough to tell models apart, since SOLIDWORKS holds one file of each name.
+type modelName struct{ file, configuration string }
+
+func nameOf(file, configuration string) modelName {
+	return modelName{design.Fold(file), strings.ToLower(configuration)}
+}
+
+func assemble(ctx context.Context, project *files.Project, structure live.Structure, cutLists bool) *design.Design {
+	a := &assembler{ctx: ctx, project: project, warnings: structure.Warnings, files: map[string]*design.File{}, models: map[modelName]*design.Model{}}
+	top := structure.Models[0]
+	a.saved = sync.OnceValue(func() map[modelName]*design.Model {
+		index := map[modelName]*design.Model{}
+		if root := a.load(top); root != nil {
+			for _, m := range design.Models(root) {
+				index[nameOf(m.File.Name, m.Configuration)] = m
+			}
+		}
+		return index
+	})
+	loaded := slices.DeleteFunc(slices.Clone(structure.Models), func(m *live.Model) bool { return !m.Loaded })
+	for _, m := range loaded {
+		model := a.add(m)
+		model.PartNumber, model.HidesChildren = m.PartNumber, m.Children == sldworks.HideChildren
+		model.Properties, model.Material, model.MaterialKnown = design.Merge(m.FileProperties, m.Properties), m.Material, true
+		model.Description = project.Description(model.Properties)
+		if cutLists && !m.Assembly {
+			if saved := a.load(m); saved != nil && saved.CutList != nil {
+				model.CutList = saved.CutList
+				a.warnings.Add("The cut list of %s is the one that was last saved.", m.FileName)
+			}
+		}
+	}
+	for _, m := range loaded {
+		a.models[nameOf(m.FileName, m.Name)].Components = a.instances(structure, m)
+	}
+	return &design.Design{Root: a.models[nameOf(top.FileName, top.Name)], Warnings: a.warnings}
+}
+
+// load reads a model from its own file, or gives nil.
+func (a *assembler) load(m *live.Model) *design.Model {
+	onDisk, err := a.project.Load(a.ctx, m.Path, m.Name)
+	if err != nil {
+		return nil
+	}
+	for _, warning := range onDisk.Warnings {
+		a.warnings.Add("%s", warning)
+	}
+	return onDisk.Root
+}
+
+func (a *assembler) file(like *design.File) *design.File {
+	name := design.Fold(like.Name)
+	a.files[name] = cmp.Or(a.files[name], like)
+	return a.files[name]
+}
+
+func describeFile(m *live.Model) *design.File {
+	file := &design.File{Name: m.FileName, Kind: sldfile.Part, Status: statusOf(m.Path)}
+	if m.Assembly {
+		file.Kind = sldfile.Assembly
+	}
+	switch {
+	case m.Virtual:
+		file.Status = design.Embedded
+	case m.Loaded || file.Status == design.Found:
+		file.Path, file.Status = m.Path, design.Found
+	}
+	return file
+}
+
+func (a *assembler) add(m *live.Model) *design.Model {
+	model := &design.Model{File: a.file(describeFile(m)), Configuration: m.Name}
+	model.PartNumber = model.File.Title()
+	a.models[nameOf(m.FileName, m.Name)] = model
+	return model
+}
+
+func (a *assembler) instances(structure live.Structure, parent *live.Model) (all []design.Instance) {
+	for _, c := range parent.Components {
+		child := structure.Models[c.Model]
+		instance := design.Instance{Name: c.Name, Suppressed: c.Suppressed, ExcludedFromBOM: c.Excluded, Envelope: c.Envelope}
+		if c.Missing {
+			instance.Suppressed = a.wasSuppressed(parent, c.Name)
+		}
+		switch {
+		case instance.Suppressed:
+			instance.Model = &design.Model{File: describeFile(child), Configuration: child.Name}
+		case child.Children == sldworks.PromoteChildren && !c.Excluded && !c.Envelope:
+			all = append(all, a.instances(structure, child)...)
+			continue
+		default:
+			instance.Model = a.model(child)
+		}
+		all = append(all, instance)
+	}
+	return all
+}
+
+// wasSuppressed settles what SOLIDWORKS cannot: it calls every component with a missing file suppressed.
+func (a *assembler) wasSuppressed(parent *live.Model, name string) bool {
+	if saved := a.saved()[nameOf(parent.FileName, parent.Name)]; saved != nil {
+		if i := slices.IndexFunc(saved.Components, func(c design.Instance) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
+			return saved.Components[i].Suppressed
+		}
+	}
+	a.warnings.Add("%s in %s is counted, but its file is missing, so it may be suppressed.", name, parent.FileName)
+	return false
+}
+
+func (a *assembler) model(m *live.Model) *design.Model {
+	name := nameOf(m.FileName, m.Name)
+	if known := a.models[name]; known != nil {
+		return known
+	}
+	saved := a.saved()[name]
+	if statusOf(m.Path) == design.Found && (saved == nil || saved.File.Path != m.Path) {
+		saved = a.load(m)
+	}
+	if saved != nil {
+		return a.graft(saved)
+	}
+	unknown := map[bool]string{false: "properties", true: "properties and components"}[m.Assembly]
+	a.warnings.Add("%s is counted, but it is not loaded and its file cannot be read, so its %s are unknown.", m.FileName, unknown)
+	return a.add(m)
+}
+
+// graft takes in a model from disk. Whatever in it SOLIDWORKS does have loaded is used in its place.
+func (a *assembler) graft(saved *design.Model) *design.Model {
+	name := nameOf(saved.File.Name, saved.Configuration)
+	if known := a.models[name]; known != nil {
+		return known
+	}
+	model := *saved
+	model.File, model.Components = a.file(saved.File), slices.Clone(saved.Components)
+	a.models[name] = &model
+	for i, c := range model.Components {
+		if !c.Suppressed {
+			model.Components[i].Model = a.graft(c.Model)
+		}
+	}
+	return &model
+}

@@ -1,0 +1,155 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/com"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+)
+
+type doctorIn struct {
+	Live       bool            `json:"live" doc:"also build, measure and export a block, in a part of its own that is then closed"`
+	OutputPath verb.OutputPath `json:"outputPath" doc:"for the trace of a live run; one in the data folder by default"`
+	patient
+}
+
+// The doctor's verdicts.
+const pass, fail, couldNotAsk = "pass", "fail", "could_not_ask"
+
+type doctorOut struct {
+	Verdict    string       `json:"verdict" enum:"pass,fail,could_not_ask"`
+	Source     string       `json:"source" doc:"whether it examined SOLIDWORKS (live) or the simulator"`
+	Checks     []live.Check `json:"checks"`
+	UserWrites string       `json:"userWrites" enum:"disabled,enabled" doc:"whether this caller can use the write opt-in"`
+	TracePath  string       `json:"tracePath,omitempty" doc:"every COM call of a live run, with no folder or document names"`
+}
+
+func (d doctorOut) ExitCode() int { return map[string]int{fail: 1, couldNotAsk: 3}[d.Verdict] }
+
+func (d doctorOut) Print(p *text.Printer) {
+	var rows [][]string
+	for _, c := range d.Checks {
+		rows = append(rows, []string{map[bool]string{true: "yes", false: "NO"}[c.OK], c.Name, c.Detail})
+	}
+	p.Table(nil, rows)
+	p.Line("The opt-in to change the user's work is %s.", d.UserWrites)
+	if d.TracePath != "" {
+		p.Line("Trace: %s", d.TracePath)
+	}
+	p.Line("Verdict: %s%s", strings.ReplaceAll(d.Verdict, "_", " "), map[string]string{"simulator": " (on the simulator)"}[d.Source])
+}
+
+// Trace is the file that doctor --live writes.
+type Trace struct {
+	FormatVersion int        `json:"formatVersion"`
+	Source        string     `json:"source"`
+	SOLIDWORKS    string     `json:"solidworks"`
+	Passed        []string   `json:"passed"`
+	Calls         []com.Call `json:"calls"`
+}
+
+func (sw *solidworks) doctor() verb.Verb {
+	return verb.Def[doctorIn, doctorOut]{
+		Name: "doctor", AppOptional: true, Timeout: slow,
+		Summary: "Say what is installed and what will work; with live, prove it on the running SOLIDWORKS.",
+		Details: "The CLI exits with 0 for a pass, 1 if a live check failed, and 3 if SOLIDWORKS could not be asked. " +
+			"Without `live`, a missing or closed SOLIDWORKS is a finding and not a failure.",
+		Plan: func(in doctorIn) verb.Plan {
+			plan := in.plan(map[bool]verb.Effect{true: verb.Create, false: verb.Read}[in.Live])
+			if plan.Needs = verb.Server; host.Absence() != nil {
+				plan.Needs = verb.Files
+			}
+			return plan
+		},
+		Run: sw.examine,
+	}
+}
+
+func (sw *solidworks) examine(ctx context.Context, call *verb.Call, in doctorIn) (doctorOut, error) {
+	out := doctorOut{Verdict: pass, Source: host.Source(), UserWrites: call.UserWrites()}
+	note := func(name string, err error, detail string) {
+		if err != nil {
+			detail = err.Error()
+		}
+		out.Checks = append(out.Checks, live.Check{Name: name, OK: err == nil, Detail: detail})
+	}
+	note("verbs on files", sw.probeDataDir(), fmt.Sprintf("built in, for %s/%s; data in %s", runtime.GOOS, runtime.GOARCH, sw.dataDir))
+	if !out.Checks[0].OK {
+		out.Verdict = fail
+	}
+	var app live.State
+	err := host.Absence()
+	if err == nil {
+		app, err = ask(ctx, sw, call, live.GetState, in.request(), live.None{})
+	}
+	version := fmt.Sprintf("%d (%s), %s", app.Year, app.Revision, app.Language)
+	note("verbs on SOLIDWORKS", err, fmt.Sprintf("%s, %s open", version, text.Count(len(app.Documents), "document")))
+	absent := codeOf(err) == host.CodeNotInstalled || codeOf(err) == host.CodeNotRunning
+	if err != nil && (in.Live || !absent) {
+		out.Verdict = couldNotAsk
+	}
+	if err != nil || !in.Live {
+		return out, nil
+	}
+
+	checks, calls, err := sw.selfTest(ctx, call)
+	if err != nil {
+		note("live test", err, "")
+		out.Verdict = couldNotAsk
+		return out, nil
+	}
+	if out.Checks = append(out.Checks, checks...); slices.ContainsFunc(checks, func(c live.Check) bool { return !c.OK }) {
+		out.Verdict = fail
+	}
+	trace := Trace{FormatVersion: 1, Source: out.Source, SOLIDWORKS: version, Calls: calls}
+	for _, c := range checks {
+		if c.OK {
+			trace.Passed = append(trace.Passed, c.Name)
+		}
+	}
+	if out.TracePath = string(in.OutputPath); out.TracePath == "" {
+		if out.TracePath, err = call.Scratch("doctor-trace.json"); err != nil {
+			return out, err
+		}
+	}
+	return out, call.WriteFile(out.TracePath, func(w io.Writer) error { return json.NewEncoder(w).Encode(trace) })
+}
+
+func (sw *solidworks) probeDataDir() error {
+	probe := filepath.Join(sw.dataDir, "doctor-probe")
+	return cmp.Or(state.Replace(probe, nil), os.Remove(probe))
+}
+
+func (sw *solidworks) selfTest(ctx context.Context, call *verb.Call) ([]live.Check, []com.Call, error) {
+	dir, err := os.MkdirTemp(sw.dataDir, "doctor-")
+	if err != nil {
+		return nil, nil, err
+	}
+	defer os.RemoveAll(dir)
+	var found live.Checks
+	stem := filepath.Join(dir, "block")
+	reply, err := sw.send(ctx, call, host.Request{Op: live.SelfTest.Name, Destination: stem, Trace: true}, live.None{}, &found)
+	for i, c := range found.Checks {
+		if extension, exported := strings.CutPrefix(c.Name, "export "); exported && c.OK {
+			found.Checks[i].Detail = "the bytes are right"
+			if err := awaitExport(stem + extension); err != nil {
+				found.Checks[i].OK, found.Checks[i].Detail = false, err.Error()
+			}
+			_ = os.Remove(stem + extension)
+		}
+	}
+	return found.Checks, reply.Trace, err
+}

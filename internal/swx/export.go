@@ -1,0 +1,114 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+)
+
+type exportIn struct {
+	fileOrLive
+	OutputPath verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new file, whose extension decides the format; one in the data folder by default"`
+	Format     string          `json:"format" doc:"only needed without outputPath: step, iges, parasolid, sat, stl, 3mf, pdf, png, jpg or tif"`
+	Refinement string          `json:"refinement" enum:"low,medium,high" doc:"of a mesh: low is SOLIDWORKS's coarse, the others its fine"`
+}
+
+func (in exportIn) Validate() error {
+	for _, name := range []string{filepath.Ext(string(in.OutputPath)), in.Format} {
+		if _, err := formatOf(name); err != nil && name != "" {
+			return err
+		}
+	}
+	if in.OutputPath != "" && filepath.Ext(string(in.OutputPath)) == "" {
+		return fmt.Errorf("outputPath needs an extension, which decides the format: %s", in.OutputPath)
+	}
+	return in.fileOrLive.Validate()
+}
+
+// destination returns the file to write and its format, with a warning if another was asked for.
+func (in exportIn) destination(call *verb.Call) (path string, f exportFormat, warnings []string, err error) {
+	asked := cmp.Or(in.Format, strings.TrimPrefix(strings.TrimPrefix(call.Invoked, "export"), "_"))
+	if path = string(in.OutputPath); path == "" {
+		if asked == "" {
+			return "", f, nil, verb.Fail(verb.CodeInvalidArguments, "give an outputPath or a format").
+				WithHint("The first positional argument is the document to export, so name the new file with --output-path.")
+		}
+		f, _ = formatOf(asked)
+		stem := strings.TrimSuffix(filepath.Base(cmp.Or(string(in.FilePath), "export")), filepath.Ext(string(in.FilePath)))
+		path, err = call.Scratch(stem + f.extensions[0])
+		return path, f, nil, err
+	}
+	f, _ = formatOf(filepath.Ext(path))
+	if other, err := formatOf(asked); err == nil && other.name != f.name {
+		warnings = []string{fmt.Sprintf("the extension decides: this is %s, not %s", f.name, other.name)}
+	}
+	return path, f, warnings, nil
+}
+
+type exportOut struct {
+	live.Answer
+	OutputPath string  `json:"outputPath"`
+	Format     string  `json:"format"`
+	FileSizeKB float64 `json:"fileSizeKB"`
+}
+
+func (sw *solidworks) export() verb.Verb {
+	aliases := []string{"export_acis"}
+	for _, f := range exportFormats() {
+		aliases = append(aliases, "export_"+f.name)
+	}
+	return verb.Def[exportIn, exportOut]{
+		Name: "export", Aliases: aliases, Everyday: true, AppOptional: true, Timeout: slow,
+		Summary: "Write a copy of any document as STEP, IGES, Parasolid, ACIS, STL, 3MF, PDF, PNG, JPG or TIF.",
+		Details: "The document keeps its name and its selection, and the whole model is written whatever is selected. " +
+			"An STL is one binary file in millimetres, in the model's own coordinates. The file's content is checked before it takes its name.",
+		Example: `{"filePath":"bracket.SLDPRT","outputPath":"bracket.step"}`,
+		Plan:    planned[exportIn](verb.Create),
+		Run: func(ctx context.Context, call *verb.Call, in exportIn) (out exportOut, err error) {
+			path, format, warnings, err := in.destination(call)
+			if err := cmp.Or(err, needsSolidworks(call, in.fileOrLive)); err != nil {
+				return out, err
+			}
+			if out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"}); err != nil {
+				return out, err
+			}
+			info, err := os.Stat(path)
+			if err != nil {
+				return out, err
+			}
+			out.OutputPath, out.Format, out.FileSizeKB = path, format.name, float64(info.Size()*10/1024)/10
+			out.Warnings = append(out.Warnings, warnings...)
+			return out, nil
+		},
+	}
+}
+
+// exportCopy lets SOLIDWORKS, which overwrites without asking, write only in a staging folder.
+func (sw *solidworks) exportCopy(ctx context.Context, call *verb.Call, request host.Request, path string, args live.ExportArgs) (answer live.Answer, err error) {
+	err = call.Create(path, func(staged string) (err error) {
+		request.Destination = staged
+		if answer, err = ask(ctx, sw, call, live.Export, request, args); err != nil {
+			return err
+		}
+		return awaitExport(staged)
+	})
+	return answer, err
+}
+
+// awaitExport allows for SOLIDWORKS still writing when its call has returned.
+func awaitExport(path string) error {
+	for pause := 10 * time.Millisecond; ; pause *= 2 {
+		if err := checkExport(path); err == nil || pause > time.Second {
+			return err
+		}
+		time.Sleep(pause)
+	}
+}

@@ -1,0 +1,114 @@
+package swx
+
+import (
+	"archive/zip"
+	"bytes"
+	"encoding/binary"
+	"image"
+	_ "image/jpeg" // for checking exports
+	_ "image/png"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/live"
+)
+
+// exportFormat knows a whole file from an empty or cut-off one, which SOLIDWORKS writes without a word.
+type exportFormat struct {
+	name       string
+	extensions []string
+	whole      func(f sample) bool
+}
+
+// sample is a file with its first and last bytes at hand.
+type sample struct {
+	*io.SectionReader
+	head, tail string
+}
+
+func exportFormats() []exportFormat {
+	return []exportFormat{
+		{"step", []string{".step", ".stp"}, func(f sample) bool {
+			return strings.HasPrefix(f.head, "ISO-10303-21") && strings.Contains(f.tail, "#") && strings.Contains(f.tail, "END-ISO-10303-21")
+		}},
+		{"iges", []string{".igs", ".iges"}, func(f sample) bool {
+			last := strings.TrimRight(f.tail, "\r\n\x1a") // each line has its section's letter in column 73 of 80
+			return len(f.head) > 160 && f.head[72] == 'S' && len(last) >= 8 && last[len(last)-8] == 'T'
+		}},
+		{"parasolid", []string{".x_t", ".x_b"}, func(f sample) bool {
+			_, body, _ := strings.Cut(f.head, "**END_OF_HEADER")
+			return strings.HasPrefix(f.head, "**ABCDEFGH") && strings.Trim(body, "*\r\n") != ""
+		}},
+		{"sat", []string{".sat"}, func(f sample) bool { return strings.Contains(f.tail, "End-of-") }},
+		{"stl", []string{".stl"}, func(f sample) bool {
+			return f.Size() > 84 && f.Size() == 84+50*int64(binary.LittleEndian.Uint32([]byte(f.head[80:])))
+		}},
+		{"3mf", []string{".3mf"}, func(f sample) bool {
+			archive, err := zip.NewReader(f, f.Size())
+			return err == nil && slices.ContainsFunc(archive.File, func(entry *zip.File) bool {
+				return strings.HasSuffix(entry.Name, ".model") && entry.UncompressedSize64 > 0
+			})
+		}},
+		{"pdf", []string{".pdf"}, func(f sample) bool { return strings.HasPrefix(f.head, "%PDF-") && strings.Contains(f.tail, "%%EOF") }},
+		{"png", []string{".png"}, decodesAs("png")},
+		{"jpg", []string{".jpg", ".jpeg"}, decodesAs("jpeg")},
+		{"tif", []string{".tif", ".tiff"}, func(f sample) bool {
+			order := map[string]binary.ByteOrder{"II*\x00": binary.LittleEndian, "MM\x00*": binary.BigEndian}[f.head[:min(4, len(f.head))]]
+			return order != nil && f.Size() > 8 && int64(order.Uint32([]byte(f.head[4:]))) < f.Size()
+		}},
+	}
+}
+
+func decodesAs(want string) func(sample) bool {
+	return func(f sample) bool {
+		_, got, err := image.Decode(f)
+		return err == nil && got == want
+	}
+}
+
+// formatOf takes a format's name or an extension.
+func formatOf(name string) (exportFormat, error) {
+	if name == "acis" {
+		name = "sat"
+	}
+	bare := strings.ToLower(strings.TrimPrefix(name, "."))
+	if bare == "wrl" || bare == "vrml" {
+		return exportFormat{}, live.FormatBlocked()
+	}
+	var known []string
+	for _, f := range exportFormats() {
+		if known = append(known, f.extensions[0]); f.name == name || slices.Contains(f.extensions, "."+bare) {
+			return f, nil
+		}
+	}
+	return exportFormat{}, verb.Fail(verb.CodeInvalidArguments, "export does not write %q; it writes %s", name, strings.Join(known, ", ")).
+		WithHint("save_as with copy:true writes SOLIDWORKS's own formats.")
+}
+
+// checkExport looks at what SOLIDWORKS says that it wrote. A native file need only have content.
+func checkExport(path string) error {
+	fail := func(what string) error {
+		return verb.Fail(live.CodeExportFailed, "SOLIDWORKS reported success, but %s %s", filepath.Base(path), what).
+			WithHint("Check with inspect_bodies that the document has geometry.")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return fail("was not written")
+	}
+	defer file.Close()
+	size, _ := file.Seek(0, io.SeekEnd)
+	part := func(at int64) string {
+		var b bytes.Buffer
+		_, _ = b.ReadFrom(io.NewSectionReader(file, at, 4096))
+		return b.String()
+	}
+	format, native := formatOf(filepath.Ext(path))
+	if size == 0 || native == nil && !format.whole(sample{io.NewSectionReader(file, 0, size), part(0), part(max(0, size-4096))}) {
+		return fail("is empty or cut short")
+	}
+	return nil
+}

@@ -1,0 +1,59 @@
+package swx
+
+import (
+	"context"
+	"strings"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/live"
+)
+
+type interferenceIn struct {
+	fileOrLive
+	MinVolumeMm3 *float64 `json:"minVolumeMm3" doc:"leave out smaller overlaps; 1 by default"`
+}
+
+func (in interferenceIn) minVolume() float64 {
+	if in.MinVolumeMm3 == nil {
+		return 1
+	}
+	return *in.MinVolumeMm3
+}
+
+type interferenceOut struct{ live.Interferences }
+
+func (o interferenceOut) Print(p *text.Printer) {
+	var rows [][]string
+	for _, clash := range o.Interferences.Interferences {
+		var names []string
+		for _, c := range clash.Components {
+			names = append(names, c.Name)
+		}
+		rows = append(rows, []string{figure(&clash.VolumeMm3, 1), strings.Join(names, " and ")})
+	}
+	if rows != nil {
+		p.Table([]string{"Overlap mm³", "Components"}, rows)
+	}
+	if o.CountKnown {
+		p.Line("%s.", text.Count(*o.Count, "interference"))
+	} else {
+		p.Line("The check is incomplete, so the assembly is not known to be clear.")
+	}
+	printUnchecked(p, o.Unchecked)
+	printAnswer(p, o.Answer)
+}
+
+func (sw *solidworks) interference() verb.Verb {
+	return verb.Def[interferenceIn, interferenceOut]{
+		Name: "interference", Everyday: true, AppOptional: true, Timeout: slow,
+		Summary: "Find the components of an assembly that overlap, and by how much.",
+		Details: "`count` is null, never 0, if anything could not be checked. The CLI exits with 0 only for an assembly that is known to be clear.",
+		Example: `{"filePath":"gearbox.SLDASM"}`,
+		Plan:    planned[interferenceIn](verb.Read),
+		Run: func(ctx context.Context, call *verb.Call, in interferenceIn) (interferenceOut, error) {
+			out, err := measure(ctx, sw, call, live.Interference, in.fileOrLive, in.minVolume())
+			return interferenceOut{out}, err
+		},
+	}
+}

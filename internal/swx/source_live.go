@@ -1,0 +1,97 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+)
+
+// fileOrLive is a design that either its file or SOLIDWORKS can answer for.
+type fileOrLive struct {
+	FilePath verb.Path `json:"filePath" alias:"path" arg:"positional" doc:"a file; without one, a document that is open in SOLIDWORKS"`
+	Source   string    `json:"source" enum:"file,live,simulator" doc:"who answers; by default SOLIDWORKS if it has the file open, and otherwise the file"`
+	target
+}
+
+func (s fileOrLive) Validate() error {
+	switch {
+	case s.FilePath != "" && s.TargetDocument != "":
+		return errors.New("give filePath or targetDocument, not both")
+	case s.Source == fromFile && s.FilePath == "":
+		return errors.New("source file needs a filePath")
+	case s.Source != "" && s.Source != fromFile && s.Source != host.Source():
+		return errors.New("source is simulator when SWX_MOCK=1 is set, and live when it is not")
+	case s.FilePath != "" && s.ExpectDocument != "" && !(guard.Identity{Path: string(s.FilePath)}).AnswersTo(s.ExpectDocument):
+		return verb.Fail(guard.CodeWrongDocument, "expected %s, but the file is %s", s.ExpectDocument, s.FilePath).WithHint("Nothing was done.")
+	}
+	return nil
+}
+
+// path is the file as it is spelled on disk, or "".
+func (s fileOrLive) path() string { return files.Spell(string(s.FilePath)) }
+
+// eitherWay reports whether the source depends on what SOLIDWORKS has open.
+func (s fileOrLive) eitherWay() bool { return s.Source == "" && s.FilePath != "" }
+
+// plan keeps a call in the caller's process when no SOLIDWORKS could have its file open.
+func (s fileOrLive) plan(effect verb.Effect) verb.Plan {
+	plan := s.target.plan(effect)
+	switch plan.Target += string(s.FilePath); {
+	case s.Source == fromFile, s.eitherWay() && host.Absence() != nil:
+		plan.Needs, plan.Lane = verb.Files, ""
+	case s.eitherWay():
+		plan.Needs, plan.Lane = verb.Server, ""
+	}
+	return plan
+}
+
+// request has SOLIDWORKS open the file read-only for the call, if it is not open.
+func (s fileOrLive) request() host.Request {
+	request := s.target.request()
+	request.File = s.path()
+	return request
+}
+
+// openCheckLimit is how long a verb that could answer from disk waits to learn what is open.
+const openCheckLimit = 15 * time.Second
+
+// useFile says whether the file is to answer, with a warning if SOLIDWORKS might know better.
+func (sw *solidworks) useFile(ctx context.Context, call *verb.Call, s fileOrLive) (yes bool, warnings []string) {
+	if call.Plan.Needs == verb.Files || !s.eitherWay() {
+		return call.Plan.Needs == verb.Files, nil
+	}
+	ctx, cancel := context.WithTimeout(ctx, openCheckLimit)
+	defer cancel()
+	census, err := ask(ctx, sw, call, live.TakeCensus, host.Request{}, live.None{})
+	if err != nil && codeOf(err) != host.CodeNotRunning {
+		return true, []string{"This is what was last saved. SOLIDWORKS could not say whether it has the file open: " + err.Error() + "."}
+	}
+	return !slices.ContainsFunc(census.Documents, func(d guard.Document) bool { return d.AnswersTo(string(s.FilePath)) }), nil
+}
+
+// needsSolidworks says why what only SOLIDWORKS can answer cannot be asked of it.
+func needsSolidworks(call *verb.Call, s fileOrLive) error {
+	switch {
+	case s.Source == fromFile:
+		return verb.Fail(verb.CodeInvalidArguments, "this needs SOLIDWORKS, so source cannot be file")
+	case call.Plan.Needs == verb.Files:
+		return cmp.Or(host.Absence(), errors.New("SOLIDWORKS has only just started; call again"))
+	}
+	return nil
+}
+
+// measure has SOLIDWORKS answer for the subject.
+func measure[In, Out any](ctx context.Context, sw *solidworks, call *verb.Call, op live.Op[In, Out], s fileOrLive, in In) (out Out, err error) {
+	if err := needsSolidworks(call, s); err != nil {
+		return out, err
+	}
+	return ask(ctx, sw, call, op, s.request(), in)
+}
