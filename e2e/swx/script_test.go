@@ -162,7 +162,7 @@ func TestMoreModelling(t *testing.T) {
 		change float64
 	}{
 		{`{"op":"hole","face":"+x","at":[[-5,5],[-15,-5]],"size":"m5  Clearance","depth":6}`, -2 * pi * 2.75 * 2.75 * 6},
-		{`{"op":"hole","plane":"front","offset":20,"at":[0,0],"size":"1/4-20 tapped","depth":3}`, -pi * math.Pow(0.201*12.7, 2) * 3},
+		{`{"op":"hole","plane":"front","offset":20,"at":[0,0],"size":"1/4-20 tapped","depth":3}`, -pi * 2.5527 * 2.5527 * 3},
 		{`{"op":"hole","plane":"top","at":[0,-10],"diameter":4,"through":true}`, -pi * 4 * 30},
 		{`{"op":"fillet","edges":{"parallel":"z","length":20,"count":4},"radius":5}`, -(4 - pi) * 25 * 20},
 		{`{"op":"chamfer","edges":{"face":"-z","parallel":"x"},"distance":2}`, -2 * 2 * 50},

@@ -41,13 +41,12 @@ func (v *variant) clear() { call(oleaut32("VariantClear"), uintptr(unsafe.Pointe
 
 const ownsDispatches = 0x400 // FADF_DISPATCH
 
-// safeArray is a SAFEARRAY with the bounds of its first dimension.
+// safeArray is a SAFEARRAY, up to the length of its first dimension.
 type safeArray struct {
 	dimensions, features uint16
-	stride, locks        uint32
+	stride, _            uint32
 	elements             unsafe.Pointer
 	count                uint32
-	lowerBound           int32
 }
 
 // typeOf returns the VARIANT type that stands for a by-value x.

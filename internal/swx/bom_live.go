@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"sync"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/design"
@@ -49,8 +48,9 @@ type assembler struct {
 	warnings design.Warnings
 	files    map[string]*design.File
 	models   map[modelName]*design.Model
-	// saved is the top assembly as it is on disk.
-	saved func() map[modelName]*design.Model
+	// saved is the top assembly as it is on disk. Its doubts matter only if a model is taken from it.
+	saved  map[modelName]*design.Model
+	doubts design.Warnings
 }
 
 // modelName is enough to tell models apart, since SOLIDWORKS holds one file of each name.
@@ -63,15 +63,12 @@ func nameOf(file, configuration string) modelName {
 func assemble(ctx context.Context, project *files.Project, structure live.Structure, cutLists bool) *design.Design {
 	a := &assembler{ctx: ctx, project: project, warnings: structure.Warnings, files: map[string]*design.File{}, models: map[modelName]*design.Model{}}
 	top := structure.Models[0]
-	a.saved = sync.OnceValue(func() map[modelName]*design.Model {
-		index := map[modelName]*design.Model{}
-		if root := a.load(top); root != nil {
-			for _, m := range design.Models(root) {
-				index[nameOf(m.File.Name, m.Configuration)] = m
-			}
+	if onDisk, err := project.Load(ctx, top.Path, top.Name); err == nil {
+		a.saved, a.doubts = map[modelName]*design.Model{}, onDisk.Warnings
+		for _, m := range design.Models(onDisk.Root) {
+			a.saved[nameOf(m.File.Name, m.Configuration)] = m
 		}
-		return index
-	})
+	}
 	loaded := slices.DeleteFunc(slices.Clone(structure.Models), func(m *live.Model) bool { return !m.Loaded })
 	for _, m := range loaded {
 		model := a.add(m)
@@ -97,10 +94,14 @@ func (a *assembler) load(m *live.Model) *design.Model {
 	if err != nil {
 		return nil
 	}
-	for _, warning := range onDisk.Warnings {
+	a.warn(onDisk.Warnings)
+	return onDisk.Root
+}
+
+func (a *assembler) warn(warnings design.Warnings) {
+	for _, warning := range warnings {
 		a.warnings.Add("%s", warning)
 	}
-	return onDisk.Root
 }
 
 func (a *assembler) file(like *design.File) *design.File {
@@ -131,11 +132,23 @@ func (a *assembler) add(m *live.Model) *design.Model {
 }
 
 func (a *assembler) instances(structure live.Structure, parent *live.Model) (all []design.Instance) {
-	for _, c := range parent.Components {
+	// SOLIDWORKS gives them in no order, so the saved one is kept, and with it the item numbers.
+	var saved []design.Instance
+	if model := a.saved[nameOf(parent.FileName, parent.Name)]; model != nil {
+		saved = model.Components
+	}
+	age := map[string]int{}
+	for i, c := range saved {
+		age[strings.ToLower(c.Name)] = len(saved) - i
+	}
+	ageOf := func(c live.Instance) int { return age[strings.ToLower(c.Name)] }
+	for _, c := range slices.SortedStableFunc(slices.Values(parent.Components), func(a, b live.Instance) int { return ageOf(b) - ageOf(a) }) {
 		child := structure.Models[c.Model]
 		instance := design.Instance{Name: c.Name, Suppressed: c.Suppressed, ExcludedFromBOM: c.Excluded, Envelope: c.Envelope}
-		if c.Missing {
-			instance.Suppressed = a.wasSuppressed(parent, c.Name)
+		if c.Missing && ageOf(c) > 0 { // SOLIDWORKS calls it suppressed, whether it is or not
+			instance.Suppressed = saved[len(saved)-ageOf(c)].Suppressed
+		} else if c.Missing {
+			a.warnings.Add("%s in %s is counted, but its file is missing, so it may be suppressed.", c.Name, parent.FileName)
 		}
 		switch {
 		case instance.Suppressed:
@@ -151,25 +164,16 @@ func (a *assembler) instances(structure live.Structure, parent *live.Model) (all
 	return all
 }
 
-// wasSuppressed settles what SOLIDWORKS cannot: it calls every component with a missing file suppressed.
-func (a *assembler) wasSuppressed(parent *live.Model, name string) bool {
-	if saved := a.saved()[nameOf(parent.FileName, parent.Name)]; saved != nil {
-		if i := slices.IndexFunc(saved.Components, func(c design.Instance) bool { return strings.EqualFold(c.Name, name) }); i >= 0 {
-			return saved.Components[i].Suppressed
-		}
-	}
-	a.warnings.Add("%s in %s is counted, but its file is missing, so it may be suppressed.", name, parent.FileName)
-	return false
-}
-
 func (a *assembler) model(m *live.Model) *design.Model {
 	name := nameOf(m.FileName, m.Name)
 	if known := a.models[name]; known != nil {
 		return known
 	}
-	saved := a.saved()[name]
+	saved := a.saved[name]
 	if statusOf(m.Path) == design.Found && (saved == nil || saved.File.Path != m.Path) {
 		saved = a.load(m)
+	} else {
+		a.warn(a.doubts)
 	}
 	if saved != nil {
 		return a.graft(saved)
