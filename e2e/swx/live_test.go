@@ -147,10 +147,10 @@ func TestExportsThatLieAreCaught(t *testing.T) {
 
 func TestTheSimulatorNeverOverwritesARealFile(t *testing.T) {
 	s := simulated(t, allowWrites)
-	real := s.Read(s.Write("real.SLDPRT", s.Read(example("SB-111.SLDPRT"))))
+	original := s.Read(s.Write("real.SLDPRT", s.Read(example("SB-111.SLDPRT"))))
 	s.userOpens("real.SLDPRT", (*sim.Doc).Touch)
 	s.Call("save", with(optIn(), Args{"targetDocument": "real"})).Refused("com_failed", "real file")
-	Equal(t, "the file", s.Read("real.SLDPRT"), real)
+	Equal(t, "the file", s.Read("real.SLDPRT"), original)
 }
 
 func TestSourceFollowsWhatIsOpen(t *testing.T) {

@@ -48,7 +48,8 @@ func simulatedFor(t testing.TB, env ...string) *seat {
 // windowsUser runs swx.exe, with no SOLIDWORKS as yet.
 func windowsUser(t *testing.T, env ...string) *seat {
 	prefix, u := wine.Shared(t), swx.User(t, env...)
-	u.Via = []string{"wine", wine.Build(t, swx.Package)}
+	// Wine hands its own stderr on to a detached server, so a pipe there would never close.
+	u.Via = []string{"sh", "-c", `exec wine "$0" "$@" 2>/dev/null`, wine.Build(t, swx.Package)}
 	u.Env = append(append(u.Env, prefix.Env()...), "SWX_SCRATCH_DIR="+wine.Path(u.DataDir), "SWX_PATIENCE=10m")
 	return &seat{User: u, Door: u, prefix: prefix, simDir: filepath.Join(filepath.Dir(u.Dir), "solidworks")}
 }

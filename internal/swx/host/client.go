@@ -9,6 +9,7 @@ import (
 	"io"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync/atomic"
 	"time"
@@ -22,7 +23,7 @@ import (
 const (
 	longestPatience = 20 * time.Second
 	mendLimit       = 3 * time.Second
-	stderrTail      = 2000 // bytes
+	tailBytes       = 2000
 )
 
 // Absence says why SOLIDWORKS cannot be asked anything, or is nil if it may be. It starts nothing,
@@ -72,17 +73,17 @@ func (c *Client) Busy() bool { return len(c.turn) > 0 }
 type child struct {
 	process *exec.Cmd
 	stdin   io.WriteCloser
-	replies chan Reply // closed once it has exited
-	stderr  tail
+	replies chan Reply
+	exited  chan struct{}
 }
 
-// tail keeps the end of what is written to it.
-type tail struct{ text []byte }
+// logPath takes the host's stderr. A pipe would not do: a process that COM starts can inherit it
+// and hold it open.
+func (c *Client) logPath() string { return filepath.Join(c.dir, "com-host.log") }
 
-func (t *tail) Write(p []byte) (int, error) {
-	t.text = append(t.text, p...)
-	t.text = t.text[max(0, len(t.text)-stderrTail):]
-	return len(p), nil
+func (c *Client) stderrTail() string {
+	written, _ := os.ReadFile(c.logPath())
+	return strings.TrimSpace(string(written[max(0, len(written)-tailBytes):]))
 }
 
 func (c *Client) spawn() (*child, error) {
@@ -90,44 +91,60 @@ func (c *Client) spawn() (*child, error) {
 	if err != nil {
 		return nil, err
 	}
-	h := &child{process: exec.Command(self, Command, c.dir), replies: make(chan Reply)}
-	h.process.SysProcAttr, h.process.Stderr = withoutConsole(), &h.stderr
-	stdout, err := h.process.StdoutPipe()
-	if err == nil {
-		h.stdin, err = h.process.StdinPipe()
+	if err := os.MkdirAll(c.dir, 0o700); err != nil {
+		return nil, err
 	}
-	if err == nil {
+	stderr, err := os.OpenFile(c.logPath(), os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	defer stderr.Close()
+	stdout, theirs, err := os.Pipe()
+	if err != nil {
+		return nil, err
+	}
+	defer theirs.Close()
+	h := &child{process: exec.Command(self, Command, c.dir), replies: make(chan Reply), exited: make(chan struct{})}
+	h.process.SysProcAttr, h.process.Stdout, h.process.Stderr = withoutConsole(), theirs, stderr
+	go h.read(stdout)
+	if h.stdin, err = h.process.StdinPipe(); err == nil {
 		err = h.process.Start()
 	}
 	if err != nil {
-		return nil, fmt.Errorf("cannot start the COM host: %w", err)
+		return nil, err
 	}
-	pid := int64(h.process.Process.Pid)
-	c.pid.Store(pid)
+	c.pid.Store(int64(h.process.Process.Pid))
 	go func() {
-		defer close(h.replies)
-		defer c.pid.CompareAndSwap(pid, 0)
-		for lines := bufio.NewReader(stdout); ; {
-			line, err := lines.ReadBytes('\n')
-			if err != nil {
-				_ = h.process.Wait()
-				return
-			}
-			var reply Reply
-			if json.Unmarshal(line, &reply) == nil && reply.ID != 0 { // an add-in's DLL may print anything
-				h.replies <- reply
-			}
-		}
+		_ = h.process.Wait()
+		c.pid.Store(0)
+		close(h.exited)
 	}()
 	return h, nil
+}
+
+func (h *child) read(stdout io.ReadCloser) {
+	defer stdout.Close()
+	for lines := bufio.NewReader(stdout); ; {
+		line, err := lines.ReadBytes('\n')
+		if err != nil {
+			return
+		}
+		var reply Reply
+		if json.Unmarshal(line, &reply) != nil || reply.ID == 0 {
+			continue // a DLL that COM loads may print anything
+		}
+		select {
+		case h.replies <- reply:
+		case <-h.exited:
+		}
+	}
 }
 
 // kill ends the host and waits for that.
 func (c *Client) kill() {
 	if c.child != nil {
 		_ = c.child.process.Process.Kill()
-		for range c.child.replies { // until it has exited
-		}
+		<-c.child.exited
 		c.child = nil
 	}
 }
@@ -172,7 +189,7 @@ func (c *Client) send(request Request) (err error) {
 	}
 	c.kill()
 	if c.child, err = c.spawn(); err != nil {
-		return err
+		return fmt.Errorf("cannot start the COM host: %w", err)
 	}
 	_ = json.NewEncoder(c.child.stdin).Encode(request) // if this fails, the host's exit says why
 	return nil
@@ -190,18 +207,14 @@ func (c *Client) exchange(ctx context.Context, request Request, report func(job.
 	for h := c.child; ; {
 		var failure *verb.Error
 		select {
-		case reply, alive := <-h.replies:
-			switch {
-			case !alive:
-				failure = verb.Fail(CodeCrashed, "the COM host ended during %s (%v)", request.Op, h.process.ProcessState)
-			case reply.ID != request.ID:
-				continue
-			case reply.Progress != nil:
-				report(*reply.Progress)
-				continue
-			default:
+		case reply := <-h.replies:
+			if reply.Progress == nil {
 				return reply, nil
 			}
+			report(*reply.Progress)
+			continue
+		case <-h.exited:
+			failure = verb.Fail(CodeCrashed, "the COM host ended during %s (%v)", request.Op, h.process.ProcessState)
 		case <-ctx.Done():
 			failure = verb.Fail(verb.CodeTimedOut, "SOLIDWORKS did not finish %s in time; it may be showing a dialog", request.Op)
 			if errors.Is(ctx.Err(), context.Canceled) {
@@ -209,7 +222,7 @@ func (c *Client) exchange(ctx context.Context, request Request, report func(job.
 			}
 		}
 		c.kill()
-		return Reply{}, failure.WithDetails(Unknown{"unknown", strings.TrimSpace(string(h.stderr.text))}).
+		return Reply{}, failure.WithDetails(Unknown{"unknown", c.stderrTail()}).
 			WithHint("It may or may not have taken effect, and was not repeated. Look at the document before calling again.")
 	}
 }

@@ -126,7 +126,8 @@ func (h *handle) Invoke(kind com.Kind, name string, given ...any) (any, error) {
 		result = s.awaitDialog()
 	}
 	if s.Served && s.Started == 0 {
-		os.Exit(1)
+		self, _ := os.FindProcess(os.Getpid())
+		_ = self.Kill() // an orderly exit would wait for this very call
 	}
 	if err, failed := result.(error); failed {
 		return nil, err
