@@ -266,8 +266,9 @@ func TestCase14Downloads(t *testing.T) {
 		b.do("cookies", args{"action": "clear"}).Has("cleared", 1).Has("cookies", []any{})
 		b.Call("download", args{"url": sheet}).Refused("not_a_file")
 	})
-	b.run("a hostile name and a broken body", ``, func(b *browser) {
+	b.run("a hostile name, a sheet that is HTML, and a broken body", ``, func(b *browser) {
 		b.do("download", args{"url": b.attachment("../../.bashrc", "x")}).Has("path", b.DataDir+"/pup-downloads/default/_.._.bashrc")
+		b.do("download", args{"url": b.attachment("old.xls", "<html><table>")}).Has("name", "old.xls")
 		b.Call("download", args{"outputPath": "half.bin", "url": b.serve("/half", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "100000")
 			fmt.Fprint(w, "\x00start")

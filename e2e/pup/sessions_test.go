@@ -21,6 +21,9 @@ func TestEveryDoor(t *testing.T) {
 	b := newBrowser(t)
 	b.do("open_window", args{"url": b.page(`<script>n = 0</script><button onclick="n++">Add</button>`)}).
 		Has("sessionId", "default").Has("background", "backgrounded").Has("status", 200)
+	flags := string(b.Read(fmt.Sprintf("/proc/%d/cmdline", b.status().Sessions[0].Browser.PID)))
+	harness.Contains(t, flags, "--allow-browser-signin=false", "--disable-sync", "SigninIntercept", "--user-data-dir="+b.DataDir)
+	lacks(t, flags, "--remote-debugging-port")
 	clicks := 0
 	b.EachDoor(t, func(_ *testing.T, door harness.Door) {
 		door.Call("click", args{"label": "Add", "timeoutMs": patient}).OK()
@@ -262,5 +265,10 @@ func TestFailingPages(t *testing.T) {
 		bystanderWorks()
 		b.do("reload", args{}).Has("title", "Again")
 		b.expect("1", 1)
+	})
+	b.run("stuck pages can be closed", ``, func(b *browser) {
+		b.expect("void setTimeout(() => { for (;;); }, 100)", nil)
+		b.Call("eval", args{"sessionId": "bystander", "js": "alert(1)"}).Refused("dialog_open")
+		b.Call("close_window", args{"all": true}).Has("closed", []string{"bystander", "default"})
 	})
 }

@@ -66,7 +66,6 @@ func isWebAddress(address string) bool { return strings.HasPrefix(strings.ToLowe
 func download(ctx context.Context, t turn, in downloadIn) (file session.Download, err error) {
 	limited, cancel := context.WithTimeout(ctx, t.limit)
 	defer cancel()
-	wantPage := session.IsPageName(string(in.OutputPath))
 	fetch := func(address, referrer string) (session.Download, error) {
 		if !isWebAddress(address) {
 			return file, session.ErrNotAFile(address)
@@ -74,11 +73,11 @@ func download(ctx context.Context, t turn, in downloadIn) (file session.Download
 		if !isWebAddress(referrer) {
 			referrer = ""
 		}
-		return t.session.Fetch(limited, address, referrer, wantPage)
+		return t.session.Fetch(limited, address, referrer, session.IsPageName(string(in.OutputPath)))
 	}
 	switch {
 	case in.Given():
-		file, err = downloadByClick(limited, t, in.Element, wantPage, fetch)
+		file, err = downloadByClick(limited, t, in, fetch)
 	case in.URL != "":
 		file, err = fetch(in.URL, t.tab.Address())
 	default:
@@ -107,13 +106,16 @@ func download(ctx context.Context, t turn, in downloadIn) (file session.Download
 
 // downloadByClick clicks an element and takes the file that follows. One that the browser shows
 // instead of saving, such as a PDF, is fetched, and the tabs are put back as they were.
-func downloadByClick(ctx context.Context, t turn, e page.Element, wantPage bool, fetch func(address, referrer string) (session.Download, error)) (session.Download, error) {
+func downloadByClick(ctx context.Context, t turn, in downloadIn, fetch func(address, referrer string) (session.Download, error)) (session.Download, error) {
 	earlier, from := t.session.UnreportedDownloads(), t.tab.Address()
 	if earlier != nil {
 		t.call.Attach("downloads", earlier)
 	}
-	t.limit = min(t.limit, actionLimit)
-	outcome, err := t.act(ctx, func(ctx context.Context) error { return t.tab.Click(ctx, e, page.Click{Button: "left", Count: 1}) })
+	t.limit = in.limit(actionLimit)
+	forced := t.tab.Tally().Forced
+	outcome, err := t.act(ctx, func(ctx context.Context) error {
+		return t.tab.Click(ctx, in.Element, page.Click{Button: "left", Count: 1})
+	})
 	if err != nil {
 		return session.Download{}, err
 	}
@@ -139,12 +141,16 @@ func downloadByClick(ctx context.Context, t turn, e page.Element, wantPage bool,
 		return session.Download{}, verb.Fail("dialog_open", "the click opened a dialog").WithHint("Answer it with dialog; that reply lists the download.")
 	}
 	if !slices.ContainsFunc(downloads, func(d session.Download) bool { return d.State != session.DownloadInProgress }) {
-		if downloads, err = t.session.AwaitDownloads(ctx); err != nil {
+		if downloads, err = t.session.AwaitDownloads(ctx, in.limit(readLimit)); err != nil {
 			return session.Download{}, err
 		}
 	}
+	if len(downloads) == 0 {
+		return session.Download{}, verb.Fail("download_failed", "another call has taken the report of the download")
+	}
+	// A link with a download attribute saves whatever it is given, the login page too.
 	last := downloads[len(downloads)-1]
-	return last, last.Check(wantPage || session.IsPageName(last.URL) && session.IsPageName(last.Name))
+	return last, last.Check(t.tab.Tally().Forced == forced || session.IsPageName(string(in.OutputPath)))
 }
 
 func (p *pup) fileVerbs() []verb.Verb {

@@ -44,7 +44,7 @@ func wait(ctx context.Context, t turn, in waitIn) (outcome session.Outcome, err 
 	if in.Download {
 		limited, cancel := context.WithDeadline(ctx, deadline)
 		defer cancel()
-		if finished, err = t.session.AwaitDownloads(limited); err != nil {
+		if finished, err = t.session.AwaitDownloads(limited, t.limit); err != nil {
 			return outcome, err
 		}
 	}

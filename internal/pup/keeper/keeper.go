@@ -111,7 +111,7 @@ func (k *keeper) launch(ctx context.Context, dataDir, profile string) {
 		k.quit()
 	}()
 	k.root = k.process.Conn.Session("")
-	k.desk.Watch(k.process.PID, func() {
+	k.desk.Watch(ctx, k.process.PID, func() {
 		k.change(func() {
 			k.taken = true
 			k.broadcast(Taken.Message(cdp.None{}))

@@ -52,7 +52,7 @@ func (t *Tab) judge(ctx context.Context, d *document, delivery error) (verdict, 
 		return verdict{Arrived: true}, nil
 	}
 	if v.Download {
-		t.mu.Change(func() { t.tally.Downloads++ })
+		t.mu.Change(func() { t.tally.Downloads, t.tally.Forced = t.tally.Downloads+1, t.tally.Forced+1 })
 	}
 	return v, err
 }

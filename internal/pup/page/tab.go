@@ -58,6 +58,8 @@ type Tally struct {
 	Pages     int
 	Popups    int
 	Downloads int
+	// Forced counts the downloads that a link asked for, whatever the server was going to send.
+	Forced int
 }
 
 // Attach takes charge of a page's new session. It waits for nothing, so it may run on the

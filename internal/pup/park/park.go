@@ -32,9 +32,9 @@ type Window interface {
 type Desk interface {
 	// Flags are the command-line flags that the browser needs here.
 	Flags() []string
-	// Watch starts to look after the windows of a process, and calls taken
+	// Watch looks after the windows of a process until ctx ends, and calls taken
 	// whenever the user gets one.
-	Watch(pid int, taken func())
+	Watch(ctx context.Context, pid int, taken func())
 	// Open has create make a window with the given bounds, out of the user's sight.
 	Open(ctx context.Context, create func(cdp.Bounds) (Window, error)) error
 	// Park puts a new or stranded window at the bottom, and reports its state.
@@ -67,7 +67,7 @@ type Unmanaged struct {
 func Headless() Desk { return Unmanaged{State: NoWindow, Arguments: []string{"--headless"}} }
 
 func (u Unmanaged) Flags() []string                     { return u.Arguments }
-func (Unmanaged) Watch(int, func())                     {}
+func (Unmanaged) Watch(context.Context, int, func())    {}
 func (u Unmanaged) Park(context.Context, Window) State  { return u.State }
 func (u Unmanaged) Lower(context.Context, Window) State { return u.State }
 func (u Unmanaged) Raise(context.Context, Window) State { return u.State }

@@ -4,6 +4,7 @@ import (
 	"context"
 	"slices"
 	"sync"
+	"time"
 
 	"golang.org/x/sys/windows"
 
@@ -34,9 +35,22 @@ func Find() Desk {
 	return &win32{handles: map[int]windows.HWND{}, parked: map[int]bool{}, ours: map[int]bool{}}
 }
 
-func (*win32) Flags() []string               { return []string{"--window-position=-32000,-32000"} }
-func (*win32) Guarded() bool                 { return false }
-func (d *win32) Watch(pid int, taken func()) { d.pid, d.taken = pid, taken }
+func (*win32) Flags() []string { return []string{"--window-position=-32000,-32000"} }
+func (*win32) Guarded() bool   { return false }
+
+// Watch only looks: it never moves a window.
+func (d *win32) Watch(ctx context.Context, pid int, taken func()) {
+	d.pid, d.taken = pid, taken
+	go func() {
+		for ticks, was := time.Tick(250*time.Millisecond), false; ctx.Err() == nil; <-ticks {
+			now := d.inUse()
+			if now && !was {
+				taken()
+			}
+			was = now
+		}
+	}()
+}
 
 func (d *win32) Open(ctx context.Context, create func(cdp.Bounds) (Window, error)) error {
 	d.mu.Lock()
@@ -124,7 +138,6 @@ func (d *win32) state(h windows.HWND) State {
 	if d.atBottom(h) && windows.GetForegroundWindow() != h {
 		return Backgrounded
 	}
-	d.taken()
 	return UserForeground
 }
 

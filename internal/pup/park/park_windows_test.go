@@ -92,7 +92,7 @@ func open(t *testing.T) (desk Desk, editor, browser *standIn) {
 	}
 	editor = newStandIn(t, "Editor", cdp.Bounds{Width: 900, Height: 700})
 	desk = Find()
-	desk.Watch(os.Getpid(), func() {})
+	desk.Watch(t.Context(), os.Getpid(), func() {})
 	err := desk.Open(t.Context(), func(at cdp.Bounds) (Window, error) {
 		browser = newStandIn(t, browserClass, at)
 		return browser, nil

@@ -3,6 +3,7 @@
 package park
 
 import (
+	"context"
 	"slices"
 
 	"github.com/jezek/xgb"
@@ -11,14 +12,14 @@ import (
 	"deskhand/internal/desktop"
 )
 
-// Watch follows the display's events until it closes.
+// Watch follows the display's events for as long as the process lives.
 //
 // Each window that the browser creates is moved into the wings before it is
 // shown. A menu or tooltip stays there. An ordinary window asks us, instead of
 // the window manager, to map it, and so is guarded before anyone has seen it.
 // If the browser wins that race, the window appears on a spare workspace and
 // is parked from there.
-func (d *x11) Watch(pid int, taken func()) {
+func (d *x11) Watch(_ context.Context, pid int, taken func()) {
 	d.pid, d.taken = pid, taken
 	d.wings, _ = xproto.NewWindowId(d.Conn)
 	xproto.CreateWindow(d.Conn, 0, d.wings, d.Root, 0, 0, 1, 1, 0, xproto.WindowClassInputOutput, 0,

@@ -11,6 +11,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 	"unicode"
 
 	"deskhand/internal/bridge/state"
@@ -139,18 +140,19 @@ func (s *Session) UnreportedDownloads() (news []Download) {
 	return news
 }
 
-// AwaitDownloads waits until there is a download to report and none is under way.
-func (s *Session) AwaitDownloads(ctx context.Context) ([]Download, error) {
+// AwaitDownloads waits until there is a download to report and none is under way. It gives up
+// if none has begun within beginLimit.
+func (s *Session) AwaitDownloads(ctx context.Context, beginLimit time.Duration) ([]Download, error) {
 	news := func() bool {
 		return slices.ContainsFunc(s.downloads, func(d *Download) bool { return !d.announced || d.underWay() })
 	}
-	err := s.m.mu.Until(ctx, func() bool { return news() && !slices.ContainsFunc(s.downloads, (*Download).underWay) })
+	const hint = "To wait longer, use wait with download true and a larger timeoutMs."
+	if !s.m.mu.Within(ctx, beginLimit, news) {
+		return nil, verb.Fail("wait_timeout", "no download began").WithHint(hint)
+	}
+	err := s.m.mu.Until(ctx, func() bool { return !slices.ContainsFunc(s.downloads, (*Download).underWay) })
 	if errors.Is(err, context.DeadlineExceeded) {
-		what := "no download began"
-		if cond.Read(&s.m.mu, news) {
-			what = "the download is still under way"
-		}
-		return nil, verb.Fail("wait_timeout", "%s", what).WithHint("To wait longer, use wait with download true and a larger timeoutMs.")
+		return nil, verb.Fail("wait_timeout", "the download is still under way").WithHint(hint)
 	}
 	return s.UnreportedDownloads(), err
 }

@@ -23,10 +23,11 @@ type fetch struct {
 	owner    *Session
 	download *Download
 	failure  error
+	attached bool // the server itself sent it as a file
 }
 
 // Fetch saves an address in the session's download folder, with the session's login. A web page is
-// refused, unless wantPage is set or the address names one.
+// refused, unless wantPage is set, the address names one, or the server sends it as a file.
 func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage bool) (Download, error) {
 	l, err := s.needLink()
 	if err != nil {
@@ -56,7 +57,9 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 			fail(verb.Fail("download_failed", "%s answered %d %s", address, response.Status, http.StatusText(response.Status)).
 				WithHint("Nothing was saved. Check the address, and that the session is signed in."))
 		default:
-			cdp.FetchContinueResponse.Send(hidden, cdp.ChangedResponse{RequestID: request, Status: response.Status, Headers: asAttachment(response.Headers)})
+			headers, attached := asAttachment(response.Headers)
+			mu.Change(func() { f.attached = attached })
+			cdp.FetchContinueResponse.Send(hidden, cdp.ChangedResponse{RequestID: request, Status: response.Status, Headers: headers})
 		}
 	})
 	cdp.FetchEnable.Send(hidden, cdp.Interception{Patterns: []cdp.RequestPattern{{ResourceType: "Document", RequestStage: "Response"}}})
@@ -70,7 +73,7 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 	var failure error
 	err = mu.Until(ctx, func() bool {
 		if failure = f.failure; f.download != nil && !f.download.underWay() {
-			f.download.announced, file = true, *f.download
+			f.download.announced, file, wantPage = true, *f.download, wantPage || f.attached
 		}
 		return failure != nil || file.State != ""
 	})
@@ -84,16 +87,20 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 }
 
 // asAttachment makes the browser save a response that it would have shown, under the same name.
-func asAttachment(headers []cdp.Pair) []cdp.Pair {
+func asAttachment(headers []cdp.Pair) (changed []cdp.Pair, wasOne bool) {
 	const disposition = "Content-Disposition"
 	value := "attachment"
 	headers = slices.DeleteFunc(headers, func(h cdp.Pair) bool {
-		if at := strings.Index(h.Value, "filename"); at >= 0 && strings.EqualFold(h.Name, disposition) {
+		if !strings.EqualFold(h.Name, disposition) {
+			return false
+		}
+		if at := strings.Index(h.Value, "filename"); at >= 0 {
 			value += "; " + h.Value[at:]
 		}
-		return strings.EqualFold(h.Name, disposition)
+		wasOne = strings.HasPrefix(strings.ToLower(h.Value), "attachment")
+		return true
 	})
-	return append(headers, cdp.Pair{Name: disposition, Value: value})
+	return append(headers, cdp.Pair{Name: disposition, Value: value}), wasOne
 }
 
 // IsPageName tells whether a path or an address is meant to hold a web page.

@@ -262,7 +262,7 @@ func (l *link) detached(e cdp.Detached) {
 		s.tabs = slices.DeleteFunc(s.tabs, func(other *Tab) bool { return other == tab })
 		if len(s.tabs) == 0 {
 			time.AfterFunc(shutdownGrace, func() {
-				if _, err := cdp.BrowserGetVersion.Do(l.life, l.Root, cdp.None{}); err == nil {
+				if _, err := cdp.BrowserGetVersion.Do(l.life, l.Root, cdp.None{}); err == nil && len(s.Tabs()) == 0 {
 					_ = s.end(l.life) // fails only if the browser has gone meanwhile
 				}
 			})

@@ -63,8 +63,7 @@ func (s *Session) Reclaim(ctx context.Context) (inUse bool) {
 		return false
 	}
 	usage, err := keeper.Reclaim.Do(ctx, l.Keeper, cdp.None{})
-	// Where windows are not guarded, nothing would tell us when the user came back.
-	if err == nil && !usage.InUse && l.Guarded {
+	if err == nil && !usage.InUse {
 		s.m.mu.Change(func() { l.attend(false) })
 	}
 	return cond.Read(&s.m.mu, func() bool { return l.attended })
