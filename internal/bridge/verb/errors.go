@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 
 	"github.com/agnivade/levenshtein"
@@ -54,6 +55,12 @@ func (e *Error) WithDetails(details any) *Error {
 
 func (e *Error) Error() string { return e.Message }
 func (e *Error) Unwrap() error { return e.cause }
+
+// HasCode tells whether err is, or wraps, a failure with one of the codes.
+func HasCode(err error, codes ...string) bool {
+	failure, ok := errors.AsType[*Error](err)
+	return ok && slices.Contains(codes, failure.Code)
+}
 
 // withCode gives err a code unless it has one. Text wrapped around a coded error is kept.
 func withCode(err error, code string) *Error {
