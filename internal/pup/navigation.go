@@ -75,7 +75,7 @@ func (p *pup) navigationVerbs() []verb.Verb {
 			Effect: verb.Modify, Limit: loadLimit,
 			Open: func(ctx context.Context, name string, in navigateIn) (*session.Session, func(), error) {
 				s, err := p.sessions.Use(ctx, name)
-				if in.SessionID != "" || !hasCode(err, "session_not_found") {
+				if in.SessionID != "" || !verb.HasCode(err, "session_not_found") {
 					return s, nil, err
 				}
 				if s, err = p.sessions.Open(ctx, name, "", false); err != nil {

@@ -4,7 +4,6 @@ package pup
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -212,10 +211,4 @@ func within(name string, value, least, most int) error {
 		return fmt.Errorf("%s must be between %d and %d", name, least, most)
 	}
 	return nil
-}
-
-// hasCode tells whether err is a failure with this code.
-func hasCode(err error, code string) bool {
-	failure, ok := errors.AsType[*verb.Error](err)
-	return ok && failure.Code == code
 }

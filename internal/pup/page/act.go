@@ -5,6 +5,7 @@ import (
 	"errors"
 	"time"
 
+	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/cdp"
 	"deskhand/internal/pup/cond"
 )
@@ -29,7 +30,7 @@ func deliver(ctx context.Context, events ...cdp.Pending[cdp.None]) error {
 // tookEffect tells whether a command was cut short by what input did: it opened a dialog, closed
 // the tab or replaced the document. A guard lets only rightly aimed input do that.
 func tookEffect(err error) bool {
-	return isStale(err) || hasCode(err, codeDialogOpen, codeTabClosed)
+	return isStale(err) || verb.HasCode(err, codeDialogOpen, codeTabClosed)
 }
 
 // judge ends a document's guard, given the outcome of delivering the input.

@@ -52,7 +52,7 @@ func (t *Tab) Check(ctx context.Context, e Element, wanted bool) error {
 		return &refusal{"value_rejected", "the element was clicked, but did not change its state", true}
 	})
 	// Ticking something off may remove it, or open a dialog.
-	if clicks > 0 && (tookEffect(err) || hasCode(err, codeGone, codeNotFound)) {
+	if clicks > 0 && (tookEffect(err) || verb.HasCode(err, codeGone, codeNotFound)) {
 		return nil
 	}
 	return err
@@ -84,7 +84,7 @@ func (t *Tab) Select(ctx context.Context, e Element, values []string) ([]string,
 			return t.click(ctx, n, attempt, leftClick)
 		})
 		switch {
-		case target.doc != nil && i == 0 && hasCode(err, codeDialogOpen): // from the list's change handler
+		case target.doc != nil && i == 0 && verb.HasCode(err, codeDialogOpen): // from the list's change handler
 			return values, nil
 		case err != nil:
 			return nil, err
@@ -108,7 +108,7 @@ func (t *Tab) clickOption(ctx context.Context, e Element, value string, searchab
 		}
 	}
 	err := t.withElement(ctx, option, toChoose, func(n node, attempt int) error { return t.click(ctx, n, attempt, leftClick) })
-	if hasCode(err, codeNotFound) {
+	if verb.HasCode(err, codeNotFound) {
 		return &refusal{Code: "option_not_found", Message: fmt.Sprintf("the list was opened, but shows no option %q", value)}
 	}
 	return err

@@ -9,6 +9,8 @@ import (
 	"strings"
 	"sync"
 	"time"
+
+	"deskhand/internal/bridge/verb"
 )
 
 // Element names one element of a page, in one of three ways.
@@ -95,7 +97,7 @@ func (t *Tab) withElement(ctx context.Context, e Element, why purpose, use func(
 			err = &refusal{Code: codeGone, Message: "the page that held the element has been replaced"}
 		}
 		// A selector or label stands for whatever matches it now, but a ref for one element only.
-		replaced := hasCode(err, codeGone) && e.Ref == ""
+		replaced := verb.HasCode(err, codeGone) && e.Ref == ""
 		switch {
 		case reason != nil && errors.Is(err, errLimit):
 			return reason

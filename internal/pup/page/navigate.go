@@ -175,8 +175,8 @@ func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context)
 	switch arrived := load.moves > before; {
 	case answered.asked && !answered.accept:
 		return arrival, t.stayed(ctx)
-	case arrived && hasCode(err, codeDialogOpen): // the new page's own greeting
-	case arrived && hasCode(err, verb.CodeTimedOut): // a page that never ends can still be read
+	case arrived && verb.HasCode(err, codeDialogOpen): // the new page's own greeting
+	case arrived && verb.HasCode(err, verb.CodeTimedOut): // a page that never ends can still be read
 	case err != nil:
 		return arrival, err
 	case expected && load.errorPage && arrival.Status == nil:
@@ -192,12 +192,9 @@ func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context)
 // stayed waits until the page has taken in that it is not being left. Until then the browser ignores the next attempt.
 func (t *Tab) stayed(ctx context.Context) error {
 	t.responds(ctx, t.session)
-	return verb.Fail(codeCancelled, "navigation cancelled: the page has unsaved changes, and its \"Leave site?\" was dismissed").
+	return verb.Fail(CodeCancelled, "navigation cancelled: the page has unsaved changes, and its \"Leave site?\" was dismissed").
 		WithHint("The page is as it was. To leave it anyway, pass beforeUnload \"accept\".")
 }
-
-// IsCancelled tells whether a page refused to be left.
-func IsCancelled(err error) bool { return hasCode(err, codeCancelled) }
 
 // endStuckScript ends a script that would keep the page from being left. Call its result when that no longer matters.
 func (t *Tab) endStuckScript(ctx context.Context) (stop func()) {

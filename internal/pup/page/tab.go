@@ -215,7 +215,7 @@ func (t *Tab) runEvenIfCrashed(parent context.Context, limit time.Duration, work
 	case ctx.Err() != nil:
 		return context.Cause(ctx)
 	case isStale(err):
-		return verb.Fail(codePageChanged, "the page was replaced during the call").WithHint("Take a new snapshot, and look before repeating the call.")
+		return verb.Fail("page_changed", "the page was replaced during the call").WithHint("Take a new snapshot, and look before repeating the call.")
 	}
 	return err
 }
@@ -256,15 +256,16 @@ func (t *Tab) responds(ctx context.Context, s *cdp.Session) bool {
 	return !errors.Is(err, context.DeadlineExceeded)
 }
 
+// CodeCancelled is the failure of leaving a page that refuses.
+const CodeCancelled = "navigation_cancelled"
+
 // Codes that this package reacts to as well as gives.
 const (
-	codeDialogOpen  = "dialog_open"
-	codeTabClosed   = "tab_closed"
-	codePageChanged = "page_changed"
-	codeCancelled   = "navigation_cancelled"
-	codeGone        = "element_gone"
-	codeNotFound    = "element_not_found"
-	codeAmbiguous   = "ambiguous_element"
+	codeDialogOpen = "dialog_open"
+	codeTabClosed  = "tab_closed"
+	codeGone       = "element_gone"
+	codeNotFound   = "element_not_found"
+	codeAmbiguous  = "ambiguous_element"
 )
 
 func errCrashed() error {
@@ -280,15 +281,4 @@ func ErrTabClosed() error {
 func ErrBrowserGone() error {
 	return verb.Fail("browser_gone", "the browser has ended").
 		WithHint("The next call reopens the session's tabs. Look before repeating this one.")
-}
-
-// hasCode tells whether err is a failure with one of the codes.
-func hasCode(err error, codes ...string) bool {
-	failure, ok := errors.AsType[*verb.Error](err)
-	for _, code := range codes {
-		if ok && failure.Code == code {
-			return true
-		}
-	}
-	return false
 }

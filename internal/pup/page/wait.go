@@ -103,7 +103,7 @@ func (t *Tab) shows(ctx context.Context, e Element) (bool, error) {
 	if err == nil {
 		shown, err = ask[bool](ctx, n.doc, "isShown", byID{n.id})
 	}
-	if hasCode(err, codeGone) {
+	if verb.HasCode(err, codeGone) {
 		return false, nil
 	}
 	return shown, err

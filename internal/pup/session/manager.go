@@ -147,7 +147,7 @@ func (m *Manager) Open(ctx context.Context, name, profileName string, temporary 
 			WithHint("Close it first, or choose another sessionId.")
 	}
 	s, err := m.Use(ctx, name)
-	if failure, ok := errors.AsType[*verb.Error](err); !ok || failure.Code != "session_not_found" {
+	if !verb.HasCode(err, "session_not_found") {
 		return s, err
 	}
 	m.mu.Change(func() {

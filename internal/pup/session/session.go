@@ -277,7 +277,7 @@ func (s *Session) Close(ctx context.Context, leave bool) error {
 			err = tab.Close(ctx, leave)
 		case !leave:
 			// The last tab is only asked, since closing a browser's last window may cost its session cookies.
-			if _, refusal := tab.Navigate(ctx, "about:blank", page.Trip{Limit: reopenLimit}); page.IsCancelled(refusal) {
+			if _, refusal := tab.Navigate(ctx, "about:blank", page.Trip{Limit: reopenLimit}); verb.HasCode(refusal, page.CodeCancelled) {
 				err = refusal
 			}
 		}
