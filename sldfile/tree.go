@@ -28,6 +28,9 @@ type Model struct {
 	File          *Reference
 	Configuration Configuration
 	Components    []Component
+	// Stamp counts the changes to the model. Where a parent's differs from the file's own, the file
+	// has changed since that parent was saved. It is 0 if it was not recorded.
+	Stamp int
 	// ChangedByFeatures is set when an assembly's own features, such as cuts, alter its components.
 	ChangedByFeatures bool
 }
@@ -162,6 +165,7 @@ func (p *treeParser) model() *Model {
 		Name: p.attribute("swConfigurationName"), ID: p.number("swConfigurationId"),
 		Flags: Flags(p.number("swConfigurationFlags")), UserPartNumber: p.attribute("swConfigurationAlternateName"),
 	}
+	model.Stamp = p.number("swLastModifiedStamp")
 	model.ChangedByFeatures = p.raw("swAssemblyFeatureEffectedComponents") != ""
 	return model
 }

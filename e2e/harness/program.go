@@ -51,6 +51,15 @@ func (p *Program) Main(m *testing.M) int {
 	return 0
 }
 
+// BuiltFor builds a second program, which one test uses as a tool.
+func (p *Program) BuiltFor(t testing.TB) *Program {
+	var err error
+	if p.exe, err = Build(t.TempDir(), p.Name, p.Package); err != nil {
+		t.Fatal(err)
+	}
+	return p
+}
+
 // Exe is the path of the built program.
 func (p *Program) Exe() string { return p.exe }
 

@@ -40,6 +40,15 @@ func wholeProcess(b *testing.B, command func() *exec.Cmd) func() time.Duration {
 	}
 }
 
+// peakMemory asks GNU time, since a child's own figure would include this process, which it is forked from.
+func peakMemory(u *User, args ...string) (out Output, megabytes float64) {
+	command := u.Command(args...)
+	command.Path, command.Args = Tool(u.T, "time"), append([]string{"time", "--format=%M"}, command.Args...)
+	out = u.Finish(command)
+	words := strings.Fields(out.Stderr)
+	return out, float64(must(strconv.Atoi(words[len(words)-1]))) / 1000
+}
+
 func BenchmarkBOMAgainstMD5Sum(b *testing.B) {
 	u, md5sum, folder := swx.User(b), Tool(b, "md5sum"), Shared(b, "corpus", packAndGo)
 	all := must(filepath.Glob(folder + "/*"))
@@ -99,7 +108,7 @@ func BenchmarkTenTimesTheInstances(b *testing.B) {
 
 // BenchmarkWhereUsedIn10000Files compares all cores with one, and reports the peak memory.
 func BenchmarkWhereUsedIn10000Files(b *testing.B) {
-	u, gnuTime, screw := swx.User(b), Tool(b, "time"), sw.New("screw.SLDPRT")
+	u, screw := swx.User(b), sw.New("screw.SLDPRT")
 	save(u, ".", screw)
 	for f := range 100 {
 		name := func(kind string, n int) string { return fmt.Sprintf(`folder%d\%d-%d.%s`, f, f, n, kind) }
@@ -113,14 +122,62 @@ func BenchmarkWhereUsedIn10000Files(b *testing.B) {
 			save(u, ".", assembly, sw.New(name("SLDDRW", a), assembly))
 		}
 	}
-	// A child's own rusage would include this process, which it is forked from.
-	command := u.Command("where-used", "screw.SLDPRT")
-	command.Path, command.Args = gnuTime, append([]string{"time", "--format=%M"}, command.Args...)
-	out := u.Finish(command)
+	out, peak := peakMemory(u, "where-used", "screw.SLDPRT")
 	Contains(b, out.Stdout, "2000 uses among the 10001 files")
 	compare(b,
 		wholeProcess(b, func() *exec.Cmd { return u.Command("where-used", "screw.SLDPRT") }),
 		wholeProcess(b, func() *exec.Cmd { return u.With("GOMAXPROCS=1").Command("where-used", "screw.SLDPRT") }))
-	words := strings.Fields(out.Stderr)
-	b.ReportMetric(float64(must(strconv.Atoi(words[len(words)-1])))/1000, "peak-MB")
+	b.ReportMetric(peak, "peak-MB")
+}
+
+// BenchmarkClashesAgainstFreeCAD compares the time for each solid checked with exact booleans on
+// the STEP export of the same assembly. FreeCAD's time is that of reading and checking alone.
+func BenchmarkClashesAgainstFreeCAD(b *testing.B) {
+	const exact = `
+import os, time, itertools, Part
+start = time.time()
+shape = Part.Shape()
+shape.read(os.environ["STEP_FILE"])
+solids = shape.Solids
+for one, other in itertools.combinations(solids, 2):
+    if one.BoundBox.intersect(other.BoundBox):
+        one.common(other).Volume
+print("seconds for each solid:", (time.time() - start) / len(solids))
+`
+	u, freecad, top := swx.User(b), Tool(b, "freecadcmd"), Shared(b, "corpus", packAndGo+"1690-20-8300.SLDASM")
+	solids := 76 - len(u.Call("interference", Args{"filePath": top}).Get("unchecked").([]any))
+	compare(b, func() time.Duration {
+		start := time.Now()
+		u.Run("interference", top)
+		return time.Since(start) / time.Duration(solids)
+	}, func() time.Duration {
+		command := exec.Command(freecad, u.Write("exact.py", []byte(exact)))
+		command.Env = slices.Concat(u.Env, []string{"HOME=" + u.Dir, "STEP_FILE=" + must(filepath.Glob(filepath.Dir(top) + "/../*/*.STEP"))[0]})
+		_, seconds, _ := strings.Cut(u.Finish(command).Stdout, "seconds for each solid:")
+		return must(time.ParseDuration(strings.Fields(seconds)[0] + "s"))
+	})
+}
+
+// BenchmarkTenTimesTheClashes turns every shaft its own way, so that no two pairs are alike.
+func BenchmarkTenTimesTheClashes(b *testing.B) {
+	u := swx.User(b)
+	plate, shaft := holed("plate", 10, 8, 32), tubePart("shaft", 10.2, 0, 20, 32)
+	peak := 0.0
+	check := func(instances int) func() time.Duration {
+		top := sw.New(strconv.Itoa(instances) + ".SLDASM")
+		for i := range instances / 2 {
+			x, y := float64(i%50*45), float64(i/50*45)
+			top.Add(sw.Component{Of: plate, At: sw.At(x, y, 0)}, sw.Component{Of: shaft, At: sw.Turned(zAxis, float64(i)*0.07, x, y, -5)})
+		}
+		save(u, ".", top, plate, shaft)
+		return func() time.Duration {
+			start := time.Now()
+			out, megabytes := peakMemory(u, "interference", strconv.Itoa(instances)+".SLDASM")
+			Contains(b, out.Stdout, strconv.Itoa(instances/2)+" interferences")
+			peak = max(peak, megabytes)
+			return time.Since(start)
+		}
+	}
+	compare(b, check(10_000), check(1_000))
+	b.ReportMetric(peak, "peak-MB")
 }

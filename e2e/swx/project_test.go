@@ -8,6 +8,8 @@ import (
 	"testing"
 	"time"
 
+	"github.com/google/go-cmp/cmp/cmpopts"
+
 	. "deskhand/e2e/harness"
 	sw "deskhand/sldfile/sldtest"
 )
@@ -133,6 +135,7 @@ func contents(files fs.FS) map[string]string {
 func TestAPackIsCompleteByItself(t *testing.T) {
 	u := project(t)
 	sources, flat := contents(os.DirFS(example(""))), map[string]string{}
+	delete(sources, "swx.toml")
 	for name, content := range sources {
 		flat[filepath.Base(name)] = content
 	}
@@ -147,7 +150,7 @@ func TestAPackIsCompleteByItself(t *testing.T) {
 	archive := must(zip.OpenReader(u.Path("pack.ZIP")))
 	defer archive.Close()
 	Equal(t, "zip", contents(archive), sources)
-	Equal(t, "sources", contents(os.DirFS(example(""))), sources)
+	Equal(t, "sources", contents(os.DirFS(example(""))), sources, cmpopts.IgnoreMapEntries(func(name, _ string) bool { return name == "swx.toml" }))
 	Equal(t, "leftovers", u.List("."), []string{"flat", "pack.ZIP"})
 }
 

@@ -25,15 +25,17 @@ type bomIn struct {
 	Configuration string   `json:"configuration" doc:"by default the one that was active"`
 	Type          bom.Type `json:"type" enum:"parts,top,indented" doc:"parts (the default) sums all levels; top stops at sub-assemblies; indented is the whole tree"`
 	searching
-	Columns       []string        `json:"columns" arg:"commas" doc:"custom properties to add as columns; * adds them all"`
-	Filter        design.Filter   `json:"filter" doc:"keep rows whose property has this value; * and ? are wildcards, a leading ! negates"`
-	GroupBy       string          `json:"groupBy" doc:"sort the rows into groups by this property"`
-	BuildQuantity *int            `json:"buildQuantity" doc:"how many are to be built; multiplies every quantity"`
-	CutLists      bool            `json:"cutLists" doc:"list the cut-list items of weldments and sheet-metal parts"`
-	Table         *int            `json:"table" doc:"which of a drawing's BOM tables, from 1"`
-	Format        string          `json:"format" enum:"table,json,csv,markdown,md,xlsx" doc:"by default that of outputPath's extension; with no outputPath, csv and markdown come back as content"`
-	OutputPath    verb.OutputPath `json:"outputPath" doc:"a new .csv, .xlsx, .md, .json or .txt file"`
-	Thumbnails    bool            `json:"thumbnails" doc:"put each part's picture in an xlsx workbook"`
+	Columns       []string      `json:"columns" arg:"commas" doc:"custom properties to add as columns; * adds them all"`
+	Filter        design.Filter `json:"filter" doc:"keep rows whose property has this value; * and ? are wildcards, a leading ! negates"`
+	GroupBy       string        `json:"groupBy" doc:"sort the rows into groups by this property"`
+	BuildQuantity *int          `json:"buildQuantity" doc:"how many are to be built; multiplies every quantity"`
+	CutLists      bool          `json:"cutLists" doc:"list the cut-list items of weldments and sheet-metal parts"`
+	Mass          bool          `json:"mass" doc:"from a file: add mass columns, from each part's mesh and material"`
+	weighing
+	Table      *int            `json:"table" doc:"which of a drawing's BOM tables, from 1"`
+	Format     string          `json:"format" enum:"table,json,csv,markdown,md,xlsx" doc:"by default that of outputPath's extension; with no outputPath, csv and markdown come back as content"`
+	OutputPath verb.OutputPath `json:"outputPath" doc:"a new .csv, .xlsx, .md, .json or .txt file"`
+	Thumbnails bool            `json:"thumbnails" doc:"put each part's picture in an xlsx workbook"`
 }
 
 func (in *bomIn) Validate() (err error) {
@@ -85,7 +87,13 @@ func (sw *solidworks) bomVerbs() []verb.Verb {
 
 func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
 	onDisk, doubts := sw.useFile(ctx, call, in.fileOrLive)
-	if !onDisk {
+	switch {
+	case onDisk:
+	case in.wantsMass() && in.eitherWay():
+		doubts = []string{"This is what was last saved, though SOLIDWORKS has the file open: masses come from saved meshes."}
+	case in.wantsMass():
+		return bomOut{}, verb.Fail(verb.CodeInvalidArguments, "mass columns come from saved files").WithHint("physical_properties weighs an open document.")
+	default:
 		out, err := sw.liveBOM(ctx, call, in)
 		if code := codeOf(err); !in.eitherWay() || code != live.CodeNotActive && code != live.CodeWrongKind {
 			return out, err
@@ -106,6 +114,9 @@ func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bo
 
 // read fills in the BOM of whatever kind of file was named.
 func (out *bomOut) read(ctx context.Context, project *files.Project, in bomIn) error {
+	if in.wantsMass() && (step.IsName(out.FilePath) || sldfile.KindOfName(out.FilePath) == sldfile.Drawing) {
+		return verb.Fail(verb.CodeInvalidArguments, "%s has no meshes to give mass columns", out.FilePath).WithHint("Ask for the bom of the assembly.")
+	}
 	if sldfile.KindOfName(out.FilePath) == sldfile.Drawing {
 		return out.readDrawing(in)
 	}
@@ -116,7 +127,10 @@ func (out *bomOut) read(ctx context.Context, project *files.Project, in bomIn) e
 	if err != nil {
 		return err
 	}
-	return out.build(loaded, in)
+	if err := out.build(loaded, in); err != nil || !in.wantsMass() {
+		return err
+	}
+	return out.weigh(ctx, project, loaded, in)
 }
 
 func (out *bomOut) build(loaded *design.Design, in bomIn) error {

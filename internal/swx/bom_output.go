@@ -134,7 +134,11 @@ func (out bomOut) totals() string {
 	if out.Type == bom.Top {
 		counted = "top-level component"
 	}
-	return text.Count(out.PartCount, "row") + ", " + text.Count(out.TotalInstances, counted)
+	totals := text.Count(out.PartCount, "row") + ", " + text.Count(out.TotalInstances, counted)
+	if out.Mass != nil && out.Mass.Known {
+		totals += fmt.Sprintf(", %.4g kg", *out.Mass.TotalKg)
+	}
+	return totals
 }
 
 func (out bomOut) printNotes(p *text.Printer) {

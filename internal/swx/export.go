@@ -3,25 +3,37 @@ package swx
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
 	"time"
 
+	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/meshfile"
 )
 
 type exportIn struct {
 	fileOrLive
 	OutputPath verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new file, whose extension decides the format; one in the data folder by default"`
-	Format     string          `json:"format" doc:"only needed without outputPath: step, iges, parasolid, sat, stl, 3mf, pdf, png, jpg or tif"`
+	Format     string          `json:"format" doc:"only needed without outputPath: step, iges, parasolid, sat, stl, 3mf, obj, glb, pdf, png, jpg or tif"`
 	Refinement string          `json:"refinement" enum:"low,medium,high" doc:"of a mesh: low is SOLIDWORKS's coarse, the others its fine"`
+	EachPart   bool            `json:"eachPart" doc:"from a file: make outputPath a folder, with a file for each part in its own coordinates"`
+	meshing
 }
 
 func (in exportIn) Validate() error {
+	if in.EachPart {
+		if meshfile.For(strings.ToLower(in.Format)) == nil || in.OutputPath == "" {
+			return errors.New("eachPart needs an outputPath, and a format of stl, 3mf, obj or glb")
+		}
+		return in.fileOrLive.Validate()
+	}
 	for _, name := range []string{filepath.Ext(string(in.OutputPath)), in.Format} {
 		if _, err := formatOf(name); err != nil && name != "" {
 			return err
@@ -36,7 +48,11 @@ func (in exportIn) Validate() error {
 // destination returns the file to write and its format, with a warning if another was asked for.
 func (in exportIn) destination(call *verb.Call) (path string, f exportFormat, warnings []string, err error) {
 	asked := cmp.Or(in.Format, strings.TrimPrefix(strings.TrimPrefix(call.Invoked, "export"), "_"))
-	if path = string(in.OutputPath); path == "" {
+	if path = string(in.OutputPath); in.EachPart {
+		f, err = formatOf(asked)
+		return path, f, nil, err
+	}
+	if path == "" {
 		if asked == "" {
 			return "", f, nil, verb.Fail(verb.CodeInvalidArguments, "give an outputPath or a format").
 				WithHint("The first positional argument is the document to export, so name the new file with --output-path.")
@@ -55,9 +71,21 @@ func (in exportIn) destination(call *verb.Call) (path string, f exportFormat, wa
 
 type exportOut struct {
 	live.Answer
-	OutputPath string  `json:"outputPath"`
-	Format     string  `json:"format"`
-	FileSizeKB float64 `json:"fileSizeKB"`
+	OutputPath string           `json:"outputPath"`
+	Format     string           `json:"format"`
+	FileSizeKB float64          `json:"fileSizeKB"`
+	Complete   bool             `json:"complete" doc:"false if any part is omitted; the CLI then exits with 1"`
+	Triangles  int              `json:"triangles,omitempty" doc:"from a file: of all instances"`
+	Files      []string         `json:"files,omitempty" doc:"with eachPart"`
+	Omitted    []live.Unchecked `json:"omitted,omitempty" doc:"from a file: parts that have no mesh"`
+}
+
+func (out exportOut) ExitCode() int { return exitCodeOf(out.Complete) }
+
+func (out exportOut) Print(p *text.Printer) {
+	p.Line("Wrote %s (%s, %g KiB).", out.OutputPath, out.Format, math.Round(10*out.FileSizeKB)/10)
+	printLeftOut(p, "Omitted", out.Omitted)
+	printAnswer(p, out.Answer)
 }
 
 func (sw *solidworks) export() verb.Verb {
@@ -67,15 +95,30 @@ func (sw *solidworks) export() verb.Verb {
 	}
 	return verb.Def[exportIn, exportOut]{
 		Name: "export", Aliases: aliases, Everyday: true, AppOptional: true, Timeout: slow,
-		Summary: "Write a copy of any document as STEP, IGES, Parasolid, ACIS, STL, 3MF, PDF, PNG, JPG or TIF.",
-		Details: "The document keeps its name and its selection, and the whole model is written whatever is selected. " +
+		Summary: "Write a copy of any document as STEP, IGES, Parasolid, ACIS, STL, 3MF, OBJ, GLB, PDF, PNG, JPG or TIF.",
+		Details: "STL, 3MF, OBJ and GLB can be made from a saved file's display meshes, with no SOLIDWORKS; the others need it. " +
+			"The document keeps its name and its selection, and the whole model is written whatever is selected. " +
 			"An STL is one binary file in millimetres, in the model's own coordinates. The file's content is checked before it takes its name.",
-		Example: `{"filePath":"bracket.SLDPRT","outputPath":"bracket.step"}`,
+		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM","outputPath":"sheave-block.glb"}`,
 		Plan:    planned[exportIn](verb.Create),
 		Run: func(ctx context.Context, call *verb.Call, in exportIn) (out exportOut, err error) {
 			path, format, warnings, err := in.destination(call)
-			if err := cmp.Or(err, needsSolidworks(call, in.fileOrLive)); err != nil {
+			if err != nil {
 				return out, err
+			}
+			if meshfile.For(format.name) != nil {
+				if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.EachPart || format.whole == nil); err != nil {
+					return out, err
+				} else if saved != nil {
+					saved.Warnings = append(saved.Warnings, warnings...)
+					return saved.export(ctx, call, path, format.name, in.EachPart)
+				}
+			}
+			if err := needsSolidworks(call, in.fileOrLive); err != nil {
+				return out, fmt.Errorf("%s needs SOLIDWORKS, unlike STL, 3MF, OBJ and GLB: %w", strings.ToUpper(format.name), err)
+			}
+			if in.needsFile() {
+				return out, verb.Fail(verb.CodeInvalidArguments, "configuration and anyMesh apply only to the formats that are made from meshes")
 			}
 			if out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"}); err != nil {
 				return out, err
@@ -84,7 +127,8 @@ func (sw *solidworks) export() verb.Verb {
 			if err != nil {
 				return out, err
 			}
-			out.OutputPath, out.Format, out.FileSizeKB = path, format.name, float64(info.Size()*10/1024)/10
+			out.OutputPath, out.Format, out.FileSizeKB = path, format.name, kilobytes(info.Size())
+			out.Complete = true
 			out.Warnings = append(out.Warnings, warnings...)
 			return out, nil
 		},

@@ -21,7 +21,8 @@ import (
 type exportFormat struct {
 	name       string
 	extensions []string
-	whole      func(f sample) bool
+	// whole is nil for a format that only swx writes, from meshes.
+	whole func(f sample) bool
 }
 
 // sample is a file with its first and last bytes at hand.
@@ -53,6 +54,8 @@ func exportFormats() []exportFormat {
 				return strings.HasSuffix(entry.Name, ".model") && entry.UncompressedSize64 > 0
 			})
 		}},
+		{"obj", []string{".obj"}, nil},
+		{"glb", []string{".glb"}, nil},
 		{"pdf", []string{".pdf"}, func(f sample) bool { return strings.HasPrefix(f.head, "%PDF-") && strings.Contains(f.tail, "%%EOF") }},
 		{"png", []string{".png"}, decodesAs("png")},
 		{"jpg", []string{".jpg", ".jpeg"}, decodesAs("jpeg")},
@@ -107,7 +110,7 @@ func checkExport(path string) error {
 		return b.String()
 	}
 	format, native := formatOf(filepath.Ext(path))
-	if size == 0 || native == nil && !format.whole(sample{io.NewSectionReader(file, 0, size), part(0), part(max(0, size-4096))}) {
+	if size == 0 || native == nil && format.whole != nil && !format.whole(sample{io.NewSectionReader(file, 0, size), part(0), part(max(0, size-4096))}) {
 		return fail("is empty or cut short")
 	}
 	return nil

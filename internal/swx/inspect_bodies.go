@@ -9,6 +9,11 @@ import (
 	"deskhand/internal/swx/live"
 )
 
+type bodiesIn struct {
+	fileOrLive
+	meshing
+}
+
 type bodiesOut struct{ live.Bodies }
 
 func (b bodiesOut) Print(p *text.Printer) {
@@ -25,20 +30,19 @@ func (b bodiesOut) Print(p *text.Printer) {
 	printAnswer(p, b.Answer)
 }
 
-func printUnchecked(p *text.Printer, unchecked []live.Unchecked) {
-	for _, u := range unchecked {
-		p.Note("Not checked: %s (%s)", u.Name, u.Why)
-	}
-}
-
 func (sw *solidworks) inspectBodies() verb.Verb {
-	return verb.Def[fileOrLive, bodiesOut]{
+	return verb.Def[bodiesIn, bodiesOut]{
 		Name: "inspect_bodies", Everyday: true, AppOptional: true, Timeout: slow,
 		Summary: "Measure each solid body of a part or assembly: volume, area, size and faces.",
-		Example: `{"filePath":"bracket.SLDPRT"}`,
-		Plan:    planned[fileOrLive](verb.Read),
-		Run: func(ctx context.Context, call *verb.Call, in fileOrLive) (bodiesOut, error) {
-			out, err := measure(ctx, sw, call, live.InspectBodies, in, live.None{})
+		Example: `{"filePath":"examples/sheave-block/SB-101.SLDPRT"}`,
+		Plan:    planned[bodiesIn](verb.Read),
+		Run: func(ctx context.Context, call *verb.Call, in bodiesIn) (bodiesOut, error) {
+			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); err != nil {
+				return bodiesOut{}, err
+			} else if saved != nil {
+				return bodiesOut{saved.bodies()}, nil
+			}
+			out, err := measure(ctx, sw, call, live.InspectBodies, in.fileOrLive, live.None{})
 			return bodiesOut{out}, err
 		},
 	}

@@ -2,6 +2,8 @@ package swx
 
 import (
 	"context"
+	"fmt"
+	"strconv"
 	"strings"
 
 	"deskhand/internal/bridge/text"
@@ -12,6 +14,7 @@ import (
 type interferenceIn struct {
 	fileOrLive
 	MinVolumeMm3 *float64 `json:"minVolumeMm3" doc:"leave out smaller overlaps; 1 by default"`
+	meshing
 }
 
 func (in interferenceIn) minVolume() float64 {
@@ -25,15 +28,26 @@ type interferenceOut struct{ live.Interferences }
 
 func (o interferenceOut) Print(p *text.Printer) {
 	var rows [][]string
-	for _, clash := range o.Interferences.Interferences {
+	for rest := o.Interferences.Interferences; len(rest) > 0; {
+		clash, repeats := rest[0], 1
+		for repeats < len(rest) && clash.Group != 0 && rest[repeats].Group == clash.Group {
+			repeats++
+		}
 		var names []string
 		for _, c := range clash.Components {
 			names = append(names, c.Name)
 		}
-		rows = append(rows, []string{figure(&clash.VolumeMm3, 1), strings.Join(names, " and ")})
+		place := ""
+		if clash.CenterMm != nil {
+			place = fmt.Sprintf("%.1f", *clash.CenterMm)
+		}
+		if clash.LikelyThread != nil && *clash.LikelyThread {
+			place += ", likely a thread"
+		}
+		rows, rest = append(rows, []string{figure(&clash.VolumeMm3, 1), strconv.Itoa(repeats), place, strings.Join(names, " and ")}), rest[repeats:]
 	}
 	if rows != nil {
-		p.Table([]string{"Overlap mm³", "Components"}, rows)
+		p.Table([]string{"Overlap mm³", "Times", "Place mm", "Components"}, rows)
 	}
 	if o.CountKnown {
 		p.Line("%s.", text.Count(*o.Count, "interference"))
@@ -49,9 +63,15 @@ func (sw *solidworks) interference() verb.Verb {
 		Name: "interference", Everyday: true, AppOptional: true, Timeout: slow,
 		Summary: "Find the components of an assembly that overlap, and by how much.",
 		Details: "`count` is null, never 0, if anything could not be checked. The CLI exits with 0 only for an assembly that is known to be clear.",
-		Example: `{"filePath":"gearbox.SLDASM"}`,
+		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM"}`,
 		Plan:    planned[interferenceIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in interferenceIn) (interferenceOut, error) {
+			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); err != nil {
+				return interferenceOut{}, err
+			} else if saved != nil {
+				out, err := saved.interferences(ctx, in.minVolume())
+				return interferenceOut{out}, err
+			}
 			out, err := measure(ctx, sw, call, live.Interference, in.fileOrLive, in.minVolume())
 			return interferenceOut{out}, err
 		},

@@ -1,6 +1,7 @@
 package swx
 
 import (
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
@@ -87,7 +88,7 @@ func figure(v *float64, decimals int) string {
 }
 
 func printAnswer(p *text.Printer, a live.Answer) {
-	p.Note("%s (%s)", a.DocumentName, a.Source)
+	p.Note("%s (%s)", a.DocumentName, cmp.Or(a.Basis, a.Source))
 	printWarnings(p, a.Warnings)
 }
 

@@ -106,12 +106,7 @@ func gather(ctx context.Context, project *files.Project, loaded live.Needed, doc
 	return sources, needs, err
 }
 
-func (out packOut) ExitCode() int {
-	if out.Complete {
-		return 0
-	}
-	return verb.ExitFailure
-}
+func (out packOut) ExitCode() int { return exitCodeOf(out.Complete) }
 
 func (out packOut) NextStep() string {
 	if out.Complete {

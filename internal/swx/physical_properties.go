@@ -13,13 +13,19 @@ import (
 type physicalIn struct {
 	fileOrLive
 	Names []string `json:"names" arg:"commas" doc:"components, such as sub-1/bolt-2; those at the top level by default"`
+	meshing
+	weighing
 }
 
 type physicalOut struct{ live.Physicals }
 
 func (o physicalOut) Print(p *text.Printer) {
 	row := func(name string, of live.Physical) []string {
-		return []string{name, figure(of.MassKg, 4), figure(of.VolumeCm3, 3), figure(of.AreaCm2, 2), orBlank(of.Material)}
+		stored := ""
+		if of.StoredMassKg != nil {
+			stored = figure(of.StoredMassKg, 4)
+		}
+		return []string{name, figure(of.MassKg, 4), stored, figure(of.VolumeCm3, 3), figure(of.AreaCm2, 2), orBlank(of.Material)}
 	}
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(o.Properties)) {
@@ -28,8 +34,14 @@ func (o physicalOut) Print(p *text.Printer) {
 	if len(rows) != 1 {
 		rows = append(rows, row("Total", o.Total))
 	}
-	p.Table([]string{"Name", "Mass kg", "Volume cm³", "Area cm²", "Material"}, rows)
-	printUnchecked(p, o.Unchecked)
+	p.Table([]string{"Name", "Mass kg", "Stored kg", "Volume cm³", "Area cm²", "Material"}, rows)
+	if center := o.Total.CenterOfMass; center != nil {
+		p.Line("Centre of mass: %v mm", *center)
+	}
+	if partial := o.Total.PartialMassKg; partial != nil {
+		p.Line("Without what is left out, the mass is %s kg.", figure(partial, 4))
+	}
+	printLeftOut(p, "Left out", o.Unchecked)
 	printAnswer(p, o.Answer)
 }
 
@@ -38,9 +50,15 @@ func (sw *solidworks) physicalProperties() verb.Verb {
 		Name: "physical_properties", AppOptional: true, Timeout: slow,
 		Summary: "Give the mass, volume, area and centre of mass of a part, or of an assembly and each of its components.",
 		Details: "A part with no material has no mass here, where SOLIDWORKS would weigh it as water.",
-		Example: `{"filePath":"gearbox.SLDASM"}`,
+		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM"}`,
 		Plan:    planned[physicalIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in physicalIn) (physicalOut, error) {
+			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.weighing.needsFile()); err != nil {
+				return physicalOut{}, err
+			} else if saved != nil {
+				out, err := saved.physicals(in)
+				return physicalOut{out}, err
+			}
 			out, err := measure(ctx, sw, call, live.PhysicalProperties, in.fileOrLive, in.Names)
 			return physicalOut{out}, err
 		},

@@ -6,6 +6,7 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/live"
 )
 
 func printNames(p *text.Printer, label string, names []string) {
@@ -17,6 +18,27 @@ func printNames(p *text.Printer, label string, names []string) {
 func printWarnings(p *text.Printer, warnings []string) {
 	for _, warning := range warnings {
 		p.Note("warning: %s", warning)
+	}
+}
+
+func printUnchecked(p *text.Printer, unchecked []live.Unchecked) {
+	printLeftOut(p, "Not checked", unchecked)
+}
+
+// printLeftOut gives one line to each file and reason, however many instances it has.
+func printLeftOut(p *text.Printer, label string, instances []live.Unchecked) {
+	counts := map[[2]string]int{}
+	for _, u := range instances {
+		counts[[2]string{u.FileName, u.Why}]++
+	}
+	for _, u := range instances {
+		switch key := [2]string{u.FileName, u.Why}; {
+		case counts[key] == 1:
+			p.Note("%s: %s (%s)", label, u.Name, u.Why)
+		case counts[key] > 1:
+			p.Note("%s: %d of %s (%s)", label, counts[key], u.FileName, u.Why)
+			delete(counts, key)
+		}
 	}
 }
 

@@ -26,7 +26,7 @@ func Main() int {
 		DataDir:       sw.dataDir,
 		OptInVariable: guard.OptInVariable,
 		Light:         light,
-		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs()),
+		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), reviewVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs()),
 		Gates:         []verb.Gate{disturbGate},
 		Stop:          sw.host.Stop,
 	}

@@ -52,6 +52,7 @@ type Configuration struct {
 	CutList []Properties
 	// HasCuts marks an assembly whose own features alter its components.
 	HasCuts bool
+	Stamp   int
 }
 
 // Component is an instance of a Document in an assembly.

@@ -74,22 +74,25 @@ func Prism(bottom, top float64, outline Loop, holes ...Loop) []sldfile.Face {
 	return faces
 }
 
-// walls gives one face from each sharp corner to the next, smooth within itself.
+// walls gives one smooth face for each run of equal sides that turn gently, and a flat one for any other side.
 func walls(loop Loop, bottom, top float64) []sldfile.Face {
 	at := func(i int) Point { return loop[(i+len(loop))%len(loop)] }
 	var faces []sldfile.Face
 	for i := range loop {
 		own := at(i).outwardTo(at(i + 1))
-		smooth := func(other Point) bool { return own.X*other.X+own.Y*other.Y > math.Cos(0.5) }
-		neighbours := []Point{at(i - 1).outwardTo(at(i)), at(i + 1).outwardTo(at(i + 2))}
-		if i == 0 || !smooth(neighbours[0]) {
+		length := func(side int) float64 { return math.Hypot(at(side+1).X-at(side).X, at(side+1).Y-at(side).Y) }
+		smooth := func(side int) bool {
+			other := at(side).outwardTo(at(side + 1))
+			return own.X*other.X+own.Y*other.Y > math.Cos(0.5) && math.Abs(length(side)/length(i)-1) < 0.1
+		}
+		if i == 0 || !smooth(i-1) {
 			faces = append(faces, sldfile.Face{})
 		}
 		face := &faces[len(faces)-1]
 		face.Strips = append(face.Strips, 4)
-		for end, neighbour := range neighbours {
+		for end, side := range []int{i - 1, i + 1} {
 			normal, p := own, at(i+end)
-			if smooth(neighbour) {
+			if neighbour := at(side).outwardTo(at(side + 1)); smooth(side) {
 				normal = Point{own.X + neighbour.X, own.Y + neighbour.Y}.unit()
 			}
 			addVertex(face, [3]float64{p.X, p.Y, top}, [3]float64{normal.X, normal.Y, 0})

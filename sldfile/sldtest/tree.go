@@ -58,8 +58,8 @@ func (w *treeWriter) model(d *Document, configuration string) int {
 	if c.HasCuts {
 		cut = "1,"
 	}
-	element.WriteString(markup(`<swModel id="%d" swFileRef="%d" swConfigurationName="%s" swConfigurationId="%d" swConfigurationFlags="%d" swConfigurationAlternateName="%s" swAssemblyFeatureEffectedComponents="%s">`,
-		w.lastID, file, c.Name, index, int32(c.Flags), c.UserPartNumber, cut))
+	element.WriteString(markup(`<swModel id="%d" swFileRef="%d" swConfigurationName="%s" swConfigurationId="%d" swConfigurationFlags="%d" swConfigurationAlternateName="%s" swAssemblyFeatureEffectedComponents="%s" swLastModifiedStamp="%d">`,
+		w.lastID, file, c.Name, index, int32(c.Flags), c.UserPartNumber, cut, c.Stamp))
 	numbers := map[*Document]int{}
 	for _, component := range c.Components {
 		numbers[component.Of]++

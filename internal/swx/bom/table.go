@@ -103,6 +103,9 @@ func (b *BOM) columns(layout Layout) []column {
 			columns = append(columns, next)
 		}
 	}
+	if b.Mass != nil {
+		columns = append(columns, massColumns()...)
+	}
 	return columns
 }
 

@@ -37,6 +37,8 @@ type File struct {
 	Path   string
 	Kind   sldfile.Kind
 	Status Status
+	// Created is what its parent recorded, in Unix seconds, or 0. It survives a rename.
+	Created int64
 }
 
 // Title is the name without a SOLIDWORKS extension.
@@ -67,6 +69,8 @@ type Model struct {
 	HidesChildren bool
 	// ChangedByFeatures is set when the assembly's own cuts alter its components.
 	ChangedByFeatures bool
+	// NewerThanParent is set for a part that has changed since its assembly was saved.
+	NewerThanParent bool
 }
 
 // Key is equal for models that are the same thing to buy or make.

@@ -50,7 +50,11 @@ func (l *loader) readFile(file *design.File, remarks *design.Warnings) error {
 			return err
 		}
 	}
-	if expected := l.sources[file].reference; expected != nil && file.Path != "" && l.isAnotherFile(file, opened, expected) {
+	tree := l.trees[file]
+	if tree == nil {
+		tree, _ = opened.Tree() // the oldest parts have none, and it only serves for warnings
+	}
+	if expected := l.sources[file].reference; expected != nil && tree != nil && file.Path != "" && differ(expected.Created, tree.Files[0].Created) {
 		remarks.Add("%s may be another file of the same name: it was not created when the one that its parent knows was.", file.Path)
 	}
 	for _, model := range l.byFile[file] {
@@ -63,6 +67,9 @@ func (l *loader) readFile(file *design.File, remarks *design.Warnings) error {
 			remarks.Add("%s is now numbered %s, and its parent, which is stale, still has %s.", file.Name, number, model.PartNumber)
 		}
 		model.PartNumber, model.HidesChildren = c.PartNumber(file.Name), c.Flags&sldfile.HidesChildren != 0
+		if tree != nil && tree.Root(c.Name) != nil && file.Kind == sldfile.Part {
+			model.NewerThanParent = differ(l.stamps[model], tree.Root(c.Name).Stamp)
+		}
 		specific, err := opened.ConfigurationProperties(c)
 		if err != nil {
 			return err
@@ -79,16 +86,8 @@ func (l *loader) readFile(file *design.File, remarks *design.Warnings) error {
 	return nil
 }
 
-func (l *loader) isAnotherFile(file *design.File, opened *sldfile.File, expected *sldfile.Reference) bool {
-	tree := l.trees[file]
-	if tree == nil {
-		if tree, _ = opened.Tree(); tree == nil {
-			return false
-		}
-	}
-	created := tree.Files[0].Created
-	return created != 0 && expected.Created != 0 && created != expected.Created
-}
+// differ compares two figures, of which 0 means one that was not recorded.
+func differ[T int | int64](a, b T) bool { return a != 0 && b != 0 && a != b }
 
 // Description picks the property that describes a part in this project.
 func (p *Project) Description(properties design.Properties) string {

@@ -109,22 +109,23 @@ func (p *Project) buildIndex() *index {
 // Documents lists the SOLIDWORKS files under dir, and the folders that could not be read.
 func (p *Project) Documents(dir string) ([]string, []Problem) {
 	all := p.index()
-	return slices.DeleteFunc(slices.Clone(all.paths), func(path string) bool { return !isUnder(dir, path) }),
-		slices.DeleteFunc(slices.Clone(all.problems), func(problem Problem) bool { return !isUnder(dir, problem.FilePath) })
+	return slices.DeleteFunc(slices.Clone(all.paths), func(path string) bool { return !IsUnder(dir, path) }),
+		slices.DeleteFunc(slices.Clone(all.problems), func(problem Problem) bool { return !IsUnder(dir, problem.FilePath) })
 }
 
 // covers reports whether a walk of dir comes to folder.
 func covers(dir, folder string) bool {
 	for ; folder != dir; folder = filepath.Dir(folder) {
 		info, err := os.Lstat(folder)
-		if err != nil || !info.IsDir() || strings.HasPrefix(info.Name(), ".") || !isUnder(dir, folder) {
+		if err != nil || !info.IsDir() || strings.HasPrefix(info.Name(), ".") || !IsUnder(dir, folder) {
 			return false
 		}
 	}
 	return true
 }
 
-func isUnder(dir, path string) bool {
+// IsUnder reports whether path is dir, or lies within it.
+func IsUnder(dir, path string) bool {
 	relative, err := filepath.Rel(dir, path)
 	return err == nil && (relative == "." || filepath.IsLocal(relative))
 }

@@ -72,6 +72,7 @@ type loader struct {
 	// byFile holds the models whose details are to be read, in the order in which files were met.
 	byFile map[*design.File][]*design.Model
 	order  []*design.File
+	stamps map[*design.Model]int // as their parents recorded them
 }
 
 type modelKey struct {
@@ -99,6 +100,7 @@ func (p *Project) Load(ctx context.Context, path, configuration string) (*design
 	l := loader{
 		Project: p, ctx: ctx, files: map[string]*design.File{path: root}, bound: map[*sldfile.Reference]*design.File{},
 		trees: map[*design.File]*sldfile.Tree{}, models: map[modelKey]*design.Model{}, byFile: map[*design.File][]*design.Model{},
+		stamps: map[*design.Model]int{},
 	}
 	saved := &sldfile.Model{Configuration: chosen}
 	if root.Kind == sldfile.Assembly {
@@ -173,7 +175,7 @@ func (l *loader) model(file *design.File, saved *sldfile.Model, flexible bool, p
 		return known, nil
 	}
 	model := l.newModel(file, saved)
-	l.models[key] = model
+	l.models[key], l.stamps[model] = model, saved.Stamp
 	if l.byFile[file] == nil {
 		l.order = append(l.order, file)
 	}
@@ -254,7 +256,7 @@ func (l *loader) file(reference *sldfile.Reference, in frame) *design.File {
 		identity += "\x00" + in.place.path
 	}
 	if l.files[identity] == nil {
-		l.files[identity] = &design.File{Name: reference.Name(), Path: found.path, Kind: reference.Kind, Status: found.status}
+		l.files[identity] = &design.File{Name: reference.Name(), Path: found.path, Kind: reference.Kind, Status: found.status, Created: reference.Created}
 		l.sources[l.files[identity]] = source{reference, in.holder}
 	}
 	l.bound[reference] = l.files[identity]

@@ -33,7 +33,7 @@ type Collision struct {
 func LayOut(sources []string, keepFolders bool) (packed []Packed, collisions []Collision, err error) {
 	top := filepath.Dir(sources[0])
 	for _, source := range sources {
-		for keepFolders && !isUnder(top, source) {
+		for keepFolders && !IsUnder(top, source) {
 			if top == filepath.Dir(top) {
 				return nil, nil, verb.Fail(verb.CodeInvalidArguments, "%s is on another drive, so folders cannot be kept", source).
 					WithHint("Use the flat layout.")

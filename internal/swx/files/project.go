@@ -4,6 +4,7 @@ package files
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -125,6 +126,21 @@ func Explain(path string, err error) error {
 		code, hint = verb.CodeLimitExceeded, "No real file comes near this limit, so it is probably damaged."
 	}
 	return verb.Fail(code, "%s cannot be read: %w", path, err).WithHint(hint)
+}
+
+// WithoutFolders takes this machine's paths out of a message about the project's files.
+func (p *Project) WithoutFolders(message string) string {
+	var folders []string
+	p.listings.Range(func(dir, _ any) bool {
+		folders = append(folders, fmt.Sprint(dir))
+		return true
+	})
+	folders = slices.DeleteFunc(folders, func(dir string) bool { return dir != p.Root && IsUnder(p.Root, dir) })
+	slices.SortFunc(folders, func(a, b string) int { return len(b) - len(a) })
+	for _, dir := range append(folders, p.Root) {
+		message = strings.ReplaceAll(message, dir+string(filepath.Separator), "")
+	}
+	return message
 }
 
 // Problem is a file or folder that an answer had to do without.

@@ -74,6 +74,21 @@ func (p *Project) Needs(ctx context.Context, depth int, paths ...string) ([]*Nee
 	return needs, nil
 }
 
+// Direct lists what one document uses, without opening any of it.
+func (p *Project) Direct(path string) ([]*Need, error) {
+	links, _, err := p.usesOf(path)
+	var needs []*Need
+	byTarget := map[*target]*Need{}
+	for _, use := range links {
+		if byTarget[use.target] == nil {
+			byTarget[use.target] = newNeed(use, 0)
+			needs = append(needs, byTarget[use.target])
+		}
+		byTarget[use.target].note(use, filepath.Base(path))
+	}
+	return needs, err
+}
+
 func newNeed(use link, parentDepth int) *Need {
 	need := &Need{
 		FileName: use.reference.Name(), Kind: use.reference.Kind, Status: use.status, Relation: use.relation,

@@ -86,7 +86,7 @@ func (p *Project) nearby(parent place, stored []string) []string {
 		base = filepath.Dir(base)
 	}
 	// The way may leave the project's folders only through ones that still have their author's names.
-	inProject := slices.ContainsFunc(p.folders, func(folder string) bool { return isUnder(folder, base) })
+	inProject := slices.ContainsFunc(p.folders, func(folder string) bool { return IsUnder(folder, base) })
 	sameLayout := base != filepath.Dir(base) && sharedTail(segments(dir), storedDir) >= climb
 	var relative string
 	if common > 0 && (inProject || sameLayout) {

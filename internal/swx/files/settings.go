@@ -28,6 +28,27 @@ type Settings struct {
 	Columns []string `toml:"columns"`
 	// DescriptionProperty is for projects that do not call it "Description".
 	DescriptionProperty string `toml:"descriptionProperty"`
+	// Densities are in kg/m³ and Masses in kg.
+	Densities map[string]float64 `toml:"densities"`
+	Masses    map[string]float64 `toml:"masses"`
+	// List names the columns of the project's purchasing lists.
+	List struct {
+		PartNumber string `toml:"partNumber"`
+		Quantity   string `toml:"quantity"`
+	} `toml:"list"`
+	Check CheckSettings `toml:"check"`
+}
+
+// CheckSettings are a project's own rules. Paths are patterns, relative to its root.
+type CheckSettings struct {
+	// Rules gives a rule's severity: "error", "warning" or "off".
+	Rules              map[string]string `toml:"rules"`
+	RequiredProperties []string          `toml:"requiredProperties"`
+	// Bought selects the parts that need no drawing and no material.
+	Bought map[string]string `toml:"bought"`
+	// Products are the top assemblies. With any, all that they do not use is unused.
+	Products []string `toml:"products"`
+	Ignore   []string `toml:"ignore"`
 }
 
 // findSettings looks in dir and above. With no file, root is dir itself.

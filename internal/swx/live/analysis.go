@@ -140,13 +140,15 @@ func (s *Session) inspect(body sldworks.Body, b Body, at sldworks.Transform) Bod
 
 // Physical has the field names of the Fusion bridge.
 type Physical struct {
-	VolumeCm3    *float64    `json:"volume_cm3"`
-	AreaCm2      *float64    `json:"area_cm2"`
-	MassKg       *float64    `json:"mass_kg" doc:"null unless every part has a material or a density of its own"`
-	MassKnown    bool        `json:"massKnown"`
-	Density      *float64    `json:"density" doc:"g/cm³"`
-	CenterOfMass *[3]float64 `json:"center_of_mass" doc:"mm"`
-	Material     *string     `json:"material"`
+	VolumeCm3     *float64    `json:"volume_cm3"`
+	AreaCm2       *float64    `json:"area_cm2"`
+	MassKg        *float64    `json:"mass_kg" doc:"null unless every part has a material or a density of its own"`
+	MassKnown     bool        `json:"massKnown"`
+	PartialMassKg *float64    `json:"partialMassKg,omitempty" doc:"from a file: the mass without what is unchecked"`
+	StoredMassKg  *float64    `json:"storedMassKg,omitempty" doc:"from a file: the weight that it records"`
+	Density       *float64    `json:"density" doc:"g/cm³"`
+	CenterOfMass  *[3]float64 `json:"center_of_mass" doc:"mm"`
+	Material      *string     `json:"material"`
 }
 
 type Physicals struct {
@@ -257,6 +259,11 @@ func (s *Session) weigh(material *string, believable bool, only ...sldworks.Comp
 type Clash struct {
 	Components []Clashing `json:"components"`
 	VolumeMm3  float64    `json:"volumeMm3"`
+	// The rest is known only from meshes. Clashes that repeat have the same Group.
+	CenterMm     *[3]float64 `json:"centerMm,omitempty"`
+	SizeMm       *[3]float64 `json:"sizeMm,omitempty"`
+	LikelyThread *bool       `json:"likelyThread,omitempty"`
+	Group        int         `json:"group,omitempty"`
 }
 
 type Clashing struct {
@@ -268,7 +275,7 @@ type Interferences struct {
 	Answer
 	Count         *int        `json:"count" doc:"null if anything could not be checked"`
 	CountKnown    bool        `json:"countKnown"`
-	Interferences []Clash     `json:"interferences" doc:"largest first"`
+	Interferences []Clash     `json:"interferences" doc:"largest first; from a file, those that repeat share a group, and likely threads come last"`
 	Unchecked     []Unchecked `json:"unchecked"`
 }
 

@@ -112,6 +112,7 @@ type None struct{}
 type Answer struct {
 	Source       string   `json:"source" enum:"file,live,simulator" doc:"who answered"`
 	DocumentName string   `json:"documentName,omitempty" doc:"the document's title"`
+	Basis        string   `json:"basis,omitempty" doc:"from a file: what the figures were worked out from"`
 	Warnings     []string `json:"warnings,omitempty"`
 }
 

@@ -1,0 +1,29 @@
+package swx
+
+import (
+	"context"
+	"slices"
+
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/scene"
+)
+
+func (in bomIn) wantsMass() bool { return in.Mass || in.needsFile() }
+
+// weigh gives each row its mass, from the saved meshes.
+func (out *bomOut) weigh(ctx context.Context, project *files.Project, loaded *design.Design, in bomIn) error {
+	placed, err := scene.Load(ctx, project, loaded, false)
+	if err != nil {
+		return err
+	}
+	weights, err := in.weigh(project, placed)
+	if err != nil {
+		return err
+	}
+	out.AddMasses(func(model *design.Model) *float64 { return weights.OfModel(model).Known() })
+	for _, warning := range slices.Concat(placed.Warnings, weights.Warnings) {
+		out.Warnings.Add("%s", warning)
+	}
+	return nil
+}

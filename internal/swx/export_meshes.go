@@ -1,0 +1,103 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"os"
+	"path/filepath"
+	"strconv"
+	"strings"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/meshfile"
+	"deskhand/internal/swx/scene"
+)
+
+// maxFlatTriangles keeps an STL or OBJ to about 2.5 GB.
+const maxFlatTriangles = 50_000_000
+
+// export writes the meshes as one file, or as a folder with a file for each part.
+func (s saved) export(ctx context.Context, call *verb.Call, path, format string, eachPart bool) (exportOut, error) {
+	out := exportOut{Answer: s.answer(), OutputPath: path, Format: format}
+	parts, omitted := usable(s.Parts, (*scene.Node).NotDrawn)
+	if parts == nil {
+		return out, noMesh(out.DocumentName, omitted)
+	}
+	out.Omitted, out.Complete = omitted, len(omitted) == 0
+	writeOne := func(staged string, root *scene.Node) error {
+		triangles := meshfile.Triangles(root)
+		if out.Triangles += triangles; triangles > maxFlatTriangles && meshfile.Flattens(format) {
+			return verb.Fail(verb.CodeLimitExceeded, "the %s would have more than %d triangles", format, maxFlatTriangles).WithHint("GLB and 3MF store each part once.")
+		}
+		if err := verb.WriteNew(staged, func(w io.Writer) error { return meshfile.For(format)(w, root) }); err != nil {
+			return err
+		}
+		info, err := os.Stat(staged)
+		if err == nil {
+			out.FileSizeKB += kilobytes(info.Size())
+		}
+		return cmp.Or(err, ctx.Err())
+	}
+	err := call.Create(path, func(staged string) error {
+		if !eachPart {
+			return writeOne(staged, s.Root)
+		}
+		if err := os.Mkdir(staged, 0o777); err != nil {
+			return err
+		}
+		names := fileNames{}
+		for i, shape := range s.Shapes {
+			if shape.Mesh == nil {
+				continue
+			}
+			call.Report(job.Progress{Message: "writing parts", Done: i, Total: len(s.Shapes)})
+			name := names.claim(shape.Model) + "." + format
+			out.Files = append(out.Files, name)
+			if err := writeOne(filepath.Join(staged, name), meshfile.Alone(shape)); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	return out, err
+}
+
+func kilobytes(size int64) float64 { return float64(size*10/1024) / 10 }
+
+// fileNames gives each model a name of its own within one folder.
+type fileNames map[string]bool
+
+func (taken fileNames) claim(model *design.Model) string {
+	name := safeFileName(model.PartNumber)
+	for attempt := 1; taken[design.Fold(name)]; attempt++ {
+		if name = safeFileName(model.PartNumber + " (" + model.Configuration + ")"); attempt > 1 {
+			name += " " + strconv.Itoa(attempt)
+		}
+	}
+	taken[design.Fold(name)] = true
+	return name
+}
+
+// safeFileName turns any text into a name that is valid on Windows, and is no path.
+func safeFileName(text string) string {
+	const longest = 60 // in runes of up to four bytes, where a name may have 255
+	runes := []rune(strings.Map(func(r rune) rune {
+		if r < ' ' || r == 0x7F || strings.ContainsRune(`<>:"/\|?*`, r) {
+			return '_'
+		}
+		return r
+	}, text))
+	if len(string(runes)) > 4*longest {
+		runes = runes[:longest]
+	}
+	name := strings.Trim(string(runes), ". ")
+	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
+	numbered := len(stem) == 4 && stem[3] >= '0' && stem[3] <= '9' && (stem[:3] == "COM" || stem[:3] == "LPT")
+	if name == "" || numbered || stem == "CON" || stem == "PRN" || stem == "AUX" || stem == "NUL" {
+		return "_" + name
+	}
+	return name
+}

@@ -1,0 +1,109 @@
+package swx
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	"fmt"
+	"image/png"
+	"slices"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/render"
+	"deskhand/internal/swx/scene"
+)
+
+type renderIn struct {
+	subject
+	View       render.View     `json:"view" enum:"isometric,front,back,left,right,top,bottom,sheet" doc:"isometric by default; sheet is four views with their sizes"`
+	Exploded   bool            `json:"exploded" doc:"draw the parts apart"`
+	Highlight  []string        `json:"highlight" doc:"components to show in orange, even behind others: instance names, part numbers or file names, with * and ?"`
+	Only       []string        `json:"only" doc:"draw these components alone"`
+	Width      int             `json:"width" doc:"pixels; 1200 by default"`
+	Height     int             `json:"height" doc:"pixels; three quarters of the width by default"`
+	OutputPath verb.OutputPath `json:"outputPath" doc:"a new .png file; by default one in the scratch folder"`
+	meshing
+}
+
+func (in *renderIn) Validate() error {
+	const smallest, largest = 32, 4096
+	in.Width = cmp.Or(in.Width, 1200)
+	if in.Height = cmp.Or(in.Height, max(smallest, in.Width*3/4)); min(in.Width, in.Height) < smallest || max(in.Width, in.Height) > largest {
+		return fmt.Errorf("width and height must be from %d to %d", smallest, largest)
+	}
+	return needExtension(in.OutputPath, ".png")
+}
+
+type renderOut struct {
+	live.Answer
+	picture
+	Colors  map[string]string `json:"colors,omitempty" doc:"each part number's colour, when nothing is highlighted"`
+	Omitted []live.Unchecked  `json:"omitted" doc:"parts that are not in the picture, for want of a mesh"`
+}
+
+func renderVerb() verb.Verb {
+	return verb.Def[renderIn, renderOut]{
+		Name: "render", Everyday: true, AppOptional: true, Timeout: longRead,
+		Summary: "Draw a saved part or assembly as a shaded PNG: from a named side, exploded, or with chosen parts highlighted.",
+		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "exploded": true, "highlight": ["608-2RS"]}`,
+		Plan:    readsFiles[renderIn],
+		Run:     runRender,
+	}
+}
+
+func runRender(ctx context.Context, call *verb.Call, in renderIn) (out renderOut, err error) {
+	loaded, err := in.load(ctx, call, in.path())
+	if err != nil {
+		return out, err
+	}
+	highlighted, err := loaded.selectParts(in.Highlight...)
+	if err != nil {
+		return out, err
+	}
+	isHighlighted := map[*scene.Node]bool{}
+	for _, part := range highlighted {
+		isHighlighted[part] = true
+	}
+	parts := slices.DeleteFunc(slices.Clone(loaded.Parts), func(n *scene.Node) bool { return n.Hidden && !isHighlighted[n] })
+	if in.Only != nil {
+		if parts, err = loaded.selectParts(slices.Concat(in.Only, in.Highlight)...); err != nil {
+			return out, err
+		}
+	}
+	out = renderOut{Answer: loaded.answer(), Colors: map[string]string{}}
+	if parts, out.Omitted = usable(parts, (*scene.Node).NotDrawn); parts == nil {
+		return out, noMesh(out.DocumentName, out.Omitted)
+	}
+	items := make([]render.Item, len(parts))
+	for i, move := range scene.Exploded(parts) {
+		part, item := parts[i], &items[i]
+		*item = render.Item{Mesh: part.Shape.Mesh, Pose: part.World, Color: render.Subdued, Highlighted: isHighlighted[part]}
+		switch {
+		case item.Highlighted:
+			item.Color = render.Highlight
+		case highlighted == nil:
+			item.Color = render.ColorOf(part.Shape)
+			out.Colors[part.Model.PartNumber] = render.Hex(item.Color)
+		}
+		if in.Exploded {
+			item.Pose.Origin = item.Pose.Origin.Add(move)
+		}
+	}
+	drawn, err := render.Picture(ctx, items, cmp.Or(in.View, "isometric"), in.Width, in.Height, loaded.project.Each)
+	var encoded bytes.Buffer
+	if err == nil {
+		err = png.Encode(&encoded, drawn)
+	}
+	if err == nil {
+		out.picture, err = writePicture(call, in.OutputPath, out.DocumentName, encoded.Bytes())
+	}
+	return out, err
+}
+
+func (out renderOut) Print(p *text.Printer) {
+	out.picture.Print(p)
+	printLeftOut(p, "Not drawn", out.Omitted)
+	printWarnings(p, out.Warnings)
+}

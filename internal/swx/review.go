@@ -1,0 +1,138 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/bom"
+	"deskhand/internal/swx/check"
+	"deskhand/internal/swx/clash"
+	"deskhand/internal/swx/compare"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/review"
+	"deskhand/internal/swx/scene"
+)
+
+type reviewIn struct {
+	subject
+	OutputPath  verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new .html file; by default one in the scratch folder"`
+	EarlierPath verb.Path       `json:"earlierPath" doc:"an earlier revision, to list the changes since"`
+	Columns     []string        `json:"columns" arg:"commas" doc:"custom properties to show; no others are in the page"`
+	meshing
+	weighing
+}
+
+func (in reviewIn) Validate() error { return needExtension(in.OutputPath, ".html") }
+
+type reviewOut struct {
+	answered
+	OutputPath string `json:"outputPath"`
+	Clashes    int    `json:"clashesFound" doc:"among the parts that could be checked, and without likely threads"`
+	Unchecked  int    `json:"uncheckedInstances"`
+	Findings   int    `json:"findings"`
+}
+
+func reviewVerb() verb.Verb {
+	return verb.Def[reviewIn, reviewOut]{
+		Name: "review", Everyday: true, AppOptional: true, Timeout: longRead,
+		Summary: "Write one HTML page to hand round: 3D view, BOM, mass, clashes, findings and changes.",
+		Details: "The page works offline, and holds the parts' meshes but no local path.",
+		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "outputPath": "review.html", "columns": ["Supplier"]}`,
+		Plan:    readsFiles[reviewIn],
+		Run:     runReview,
+	}
+}
+
+func runReview(ctx context.Context, call *verb.Call, in reviewIn) (reviewOut, error) {
+	out := reviewOut{answered: answered{fromFile, in.path()}, OutputPath: string(in.OutputPath)}
+	loaded, err := in.load(ctx, call, out.FilePath)
+	if err != nil {
+		return out, err
+	}
+	content, err := loaded.review(ctx, call, in)
+	if err == nil && out.OutputPath == "" {
+		out.OutputPath, err = call.Scratch(loaded.Root.Model.File.Title() + ".html")
+	}
+	if err != nil {
+		return out, err
+	}
+	out.Findings = len(content.Findings) + len(content.Warnings)
+	for _, c := range content.Clashes {
+		if !c.LikelyThread {
+			out.Clashes++
+		}
+	}
+	for _, omission := range content.Unchecked {
+		out.Unchecked += omission.Instances
+	}
+	return out, call.WriteFile(out.OutputPath, func(w io.Writer) error { return review.Write(ctx, w, content, loaded.project.Each) })
+}
+
+// review gathers all that the page shows.
+func (s saved) review(ctx context.Context, call *verb.Call, in reviewIn) (content review.Content, err error) {
+	content = review.Content{Scene: s.Scene, Columns: in.Columns}
+	if in.Columns == nil {
+		content.Columns = s.project.Settings.Columns
+	}
+	if content.Weights, err = in.weigh(s.project, s.Scene); err != nil {
+		return content, err
+	}
+	if content.BOM, err = bom.Build(s.design, bom.Options{Type: bom.Parts, Builds: 1}); err != nil {
+		return content, err
+	}
+	var solids []*scene.Node
+	solids, content.Unchecked = scene.Split(s.Parts, (*scene.Node).NotSolid)
+	if content.Clashes, err = clash.Find(ctx, solids, 1, s.project.Each); err != nil {
+		return content, err
+	}
+	if content.Findings, err = s.findings(ctx); err != nil {
+		return content, err
+	}
+	var warnings design.Warnings
+	for _, warning := range slices.Concat(s.Warnings, content.BOM.Warnings, content.Weights.Warnings) {
+		warnings.Add("%s", s.project.WithoutFolders(warning))
+	}
+	if content.Warnings = warnings; in.EarlierPath == "" {
+		return content, nil
+	}
+	path := files.Spell(string(in.EarlierPath))
+	earlier, err := in.load(ctx, call, path)
+	if err != nil {
+		return content, err
+	}
+	content.Earlier = strings.TrimSpace(filepath.Base(path) + " " + earlier.Root.Model.Properties.Get("Revision"))
+	content.Changes = compare.Designs(
+		compare.Side{Scene: earlier.Scene, Weights: earlier.Weigh(content.Weights.Given)}, compare.Side{Scene: s.Scene, Weights: content.Weights})
+	return content, nil
+}
+
+// findings are those of the project's check that concern this design's files and their drawings.
+func (s saved) findings(ctx context.Context) ([]check.Finding, error) {
+	var paths []string
+	concerned := map[string]bool{}
+	for _, model := range design.Models(s.design.Root) {
+		paths, concerned[model.File.Path] = append(paths, model.File.Path), true
+	}
+	drawings, _, drawingsErr := s.project.DrawingsOf(ctx, paths)
+	for _, path := range drawings {
+		concerned[path] = true
+	}
+	report, err := check.Run(ctx, s.project, s.project.Root)
+	return slices.DeleteFunc(report.Findings, func(f check.Finding) bool { return !concerned[f.FilePath] }), cmp.Or(drawingsErr, err)
+}
+
+func (out reviewOut) Print(p *text.Printer) {
+	p.Line("Wrote %s: %d clashing pairs, %s, %s unchecked.", out.OutputPath, out.Clashes, text.Count(out.Findings, "finding"), text.Count(out.Unchecked, "instance"))
+}
+
+// reviewVerbs are those that only saved files answer.
+func reviewVerbs() []verb.Verb {
+	return []verb.Verb{renderVerb(), reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb()}
+}

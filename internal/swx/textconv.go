@@ -1,0 +1,136 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/mesh"
+	"deskhand/sldfile"
+)
+
+type textconvOut struct {
+	answered
+	Lines []string `json:"lines"`
+}
+
+func (out textconvOut) Print(p *text.Printer) {
+	for _, line := range out.Lines {
+		p.Line("%s", line)
+	}
+}
+
+func textconvVerb() verb.Verb {
+	return verb.Def[subject, textconvOut]{
+		Name: "textconv", AppOptional: true,
+		Summary: "Describe one file as stable lines of text, for git diff.",
+		Example: `{"filePath": "examples/sheave-block/SB-110.SLDASM"}`,
+		Plan:    readsFiles[subject],
+		Run: func(_ context.Context, _ *verb.Call, in subject) (textconvOut, error) {
+			out := textconvOut{answered: answered{fromFile, in.path()}}
+			file, err := files.Open(out.FilePath)
+			if err != nil {
+				return out, err
+			}
+			defer file.Close()
+			return out, files.Explain(out.FilePath, out.describe(file))
+		},
+	}
+}
+
+func (out *textconvOut) add(format string, args ...any) {
+	out.Lines = append(out.Lines, fmt.Sprintf(format, args...))
+}
+
+// describe opens no other file and never uses this one's name, as git passes a temporary copy.
+func (out *textconvOut) describe(file *sldfile.File) error {
+	own, variants, propertiesErr := files.AllProperties(file)
+	materials, materialsErr := file.Materials()
+	_, references, referencesErr := file.References()
+	tables, tablesErr := file.Tables()
+	if err := cmp.Or(propertiesErr, materialsErr, referencesErr, tablesErr); err != nil {
+		return err
+	}
+	if out.add("%s", file.Kind()); files.SavedWith(file) != nil {
+		out.add("saved with %d", *files.SavedWith(file))
+	}
+	out.properties("", own)
+	if file.Kind() != sldfile.Assembly {
+		for _, reference := range references {
+			out.add("uses %s", reference.Name())
+		}
+	}
+	tree, _ := file.Tree() // References has read it, if there is one
+	slices.SortFunc(variants, func(a, b files.Variant) int { return cmp.Compare(a.Name, b.Name) })
+	for _, v := range variants {
+		out.add("configuration %s", v.Name)
+		if v.Flags&sldfile.OwnPartNumber != 0 {
+			out.add("  part number %s", v.PartNumber(""))
+		}
+		if material := materials[v.Name].Name; material != "" {
+			out.add("  material %s", material)
+		}
+		out.properties("  ", v.Properties)
+		if tree != nil && tree.Root(v.Name) != nil {
+			out.components(tree.Root(v.Name).Components)
+		}
+		if v.Active && file.Kind() == sldfile.Part {
+			out.bodies(file)
+		}
+	}
+	for _, table := range tables {
+		out.add("table %s", table.Name)
+		for _, row := range table.Rows {
+			out.add("  %s", strings.Join(row.Cells, " | "))
+		}
+	}
+	return nil
+}
+
+func (out *textconvOut) properties(indent string, list []sldfile.Property) {
+	properties := design.Merge(list)
+	for _, name := range slices.Sorted(maps.Keys(properties)) {
+		out.add("%sproperty %s = %s", indent, name, properties[name])
+	}
+}
+
+func (out *textconvOut) components(components []sldfile.Component) {
+	for _, c := range slices.SortedFunc(slices.Values(components), func(a, b sldfile.Component) int { return cmp.Compare(a.Name, b.Name) }) {
+		line := fmt.Sprintf("  component %s: %s (%s)", c.Name, c.Model.File.Name(), c.Model.Configuration.Name)
+		switch pose, placed := mesh.PoseOf(c.Transform); {
+		case c.Suppressed:
+			line += " suppressed"
+		case placed:
+			if line += fmt.Sprintf(" at %v", pose.Origin.Rounded()); pose.Turn() > 1e-4 {
+				line += fmt.Sprintf(" with x along %v and z along %v", pose.X.Rounded(), pose.Z.Rounded())
+			}
+		}
+		if c.ExcludedFromBOM || c.Envelope {
+			line += ", not in the BOM"
+		}
+		out.add("%s", line)
+	}
+}
+
+func (out *textconvOut) bodies(file *sldfile.File) {
+	faces, _ := file.Mesh() // with none, New says so
+	shape, err := mesh.New(faces)
+	if err != nil {
+		out.add("  no mesh")
+		return
+	}
+	for _, body := range shape.Bodies {
+		line := fmt.Sprintf("  body of size %v mm, area %.1f mm²", body.Box.Size().Rounded(), body.Area)
+		if body.Solid {
+			line += fmt.Sprintf(", volume %.1f mm³, centre %v", body.Volume, body.Center.Rounded())
+		}
+		out.add("%s", line)
+	}
+}
