@@ -306,4 +306,6 @@ func TestTheUserIsNotInterrupted(t *testing.T) {
 	})
 	s.script(plate).Refused("user_busy", "step 1", "switched").Has("rolledBack", true)
 	s.Call("state", nil).Has("activeDocument", "Their assembly")
+	s.user(func(w *sim.World) { w.New(sim.Drawing) })
+	s.Call("state", nil).Has("userBusy", nil)
 }

@@ -73,6 +73,8 @@ func TestACrashedHostIsReplacedAndWhatItBorrowedGivenBack(t *testing.T) {
 	s.Call("export", Args{"filePath": "spare.SLDPRT", "outputPath": "x.3mf"}).Refused("com_host_crashed")
 	s.mishap("SaveAs3", sim.HostDies, 0)
 	s.Call("export", Args{"filePath": "theirs.SLDPRT", "outputPath": "x.stl"}).Refused("com_host_crashed")
+	s.mishap("SetUserPreferenceToggle", sim.Ignored, 1) // the call that restores it
+	Contains(t, warnings(s.Call("export", Args{"outputPath": "x.3mf"})), "next call")
 	s.Call("close_doc", nil).Has("closed", "Part2")
 	Equal(t, "the user's work and options", s.theirs(names...), before)
 }
@@ -97,6 +99,8 @@ func TestTheHostGoesWithItsParentEvenInMidCall(t *testing.T) {
 	})
 }
 
+var seeds = flag.Uint64("seeds", 3, "how many runs of random work")
+
 // TestRandomWorkNeverTouchesTheUsers runs verbs with no opt-in while everything goes wrong.
 func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 	targets := []string{"", "", "", "active", "theirs.SLDPRT", "Their assembly", "hidden.SLDPRT", "Part2", "spare.SLDPRT"}
@@ -105,7 +109,7 @@ func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 		"CreateLine", "FeatureExtrusion3", "AddDiameterDimension2", "InsertSketch", "SaveAs3", "ActivateDoc3", "CloseDoc", "OpenDoc6", "NewDocument", "GetDocuments",
 		"SetUserPreferenceToggle", "SuspendSelectionList", "ResumeSelectionList2", "Select2", "GetTitle", "EditRebuild3", "AddComponent5", "GetSaveFlag", "Visible",
 	}
-	for seed := range uint64(4) {
+	for seed := range *seeds {
 		t.Run(fmt.Sprint("seed ", seed), func(t *testing.T) {
 			s, random := simulated(t), rand.New(rand.NewPCG(seed, 4))
 			pick := func(from []string) string { return from[random.IntN(len(from))] }

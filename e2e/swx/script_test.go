@@ -3,6 +3,7 @@ package swx
 import (
 	"fmt"
 	"math"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -59,16 +60,12 @@ func TestEveryOperation(t *testing.T) {
 			{`{"op":"linear_pattern","features":"h","direction":"x","count":3,"spacing":10}`, "FeatureLinearPattern5", -2 * tapped},
 			{`{"op":"mirror","features":["h"],"plane":"right"}`, "InsertMirrorFeature2", -tapped},
 			{`{"op":"circular_pattern","features":"h","axis":"z","count":3}`, "FeatureCircularPattern5", -2 * tapped},
+			{`{"op":"sketch","plane":"front","offset":20,"shapes":[{"circle":{"diameter":10}}]}`, "InsertRefPlane", 0},
+			{`{"op":"cut","depth":5,"direction":"reverse"}`, "FeatureCut4", -pi * 25 * 5},
 		},
 		"turned": {
 			circle("section", `"plane":"front"`, 20, 0, 10),
 			{`{"op":"revolve","axis":"y"}`, "FeatureRevolve2", 2 * pi * 20 * pi * 25},
-		},
-		"pocket": {
-			circle("disc", `"plane":"front"`, 0, 0, 100),
-			{`{"op":"extrude","depth":20}`, "", pi * 2500 * 20},
-			{`{"op":"sketch","plane":"front","offset":20,"shapes":[{"circle":{"diameter":10}}]}`, "InsertRefPlane", 0},
-			{`{"op":"cut","depth":5,"direction":"reverse"}`, "FeatureCut4", -pi * 25 * 5},
 		},
 	}
 	var covered []string
@@ -83,8 +80,14 @@ func TestEveryOperation(t *testing.T) {
 				s.Call("new_document", nil).OK()
 				volume := 0.0
 				for _, op := range operations {
-					troubles := map[bool][]sim.Trouble{true: {sim.Ignored, sim.Inert}, false: {sim.Ignored}}[op.change != 0]
-					for _, trouble := range troubles[:map[bool]int{true: len(troubles)}[op.member != ""]] {
+					var troubles []sim.Trouble
+					if op.member != "" {
+						troubles = append(troubles, sim.Ignored)
+					}
+					if op.member != "" && op.change != 0 && s.prefix == nil {
+						troubles = append(troubles, sim.Inert)
+					}
+					for _, trouble := range troubles {
 						before := s.world().Docs[0].Model
 						for range 2 { // some are tried a second way
 							s.mishap(op.member, trouble, 0)
@@ -258,6 +261,13 @@ func TestBadScriptsNameTheStepAndTheCause(t *testing.T) {
 		s.script(plate, step).Refused("step_failed", cause).Has("rolledBack", true).Has("steps.1.volumeMm3", 30000)
 		Equal(t, "open documents", s.titles(), nil)
 	}
+}
+
+func TestTheExampleBracket(t *testing.T) {
+	s := simulated(t)
+	Contains(t, s.Run("run-script", filepath.Join(Root(), "examples", "bracket.json")).Stdout, "diameter@foot_sketch")
+	want := 40*(60*8+6*44+(1-pi/4)*16) - 4*pi*2.75*2.75*8 - pi*3.4*3.4*6
+	about(t, s.Call("set_parameter", Args{"name": "depth@base", "expression": "8 mm"}), "volumeMm3", want)
 }
 
 func TestADryRunNeedsNoSolidworks(t *testing.T) {

@@ -208,13 +208,17 @@ func scriptOf(steps ...string) Args {
 const plate = `{"op":"sketch","name":"outline","plane":"front","shapes":[{"rectangle":{"center":[0,0],"width":50,"height":30}}]},
 	{"op":"extrude","name":"plate","sketch":"outline","depth":20}`
 
-// makePlate leaves a plate on disk, and nothing open.
+// makePlate leaves a plate on disk, and nothing open. It is built in process, which is quicker.
 func (s *seat) makePlate(name string, more ...string) {
 	s.T.Helper()
-	s.Call("new_document", nil).OK()
-	s.script(append([]string{plate}, more...)...).OK()
-	s.Call("save_as", Args{"outputPath": name}).OK()
-	s.Call("close_doc", nil).OK()
+	builder := s
+	if s.prefix != nil {
+		builder = simulatedFor(s.T)
+	}
+	builder.Call("new_document", nil).OK()
+	builder.script(append([]string{plate}, more...)...).OK()
+	builder.Call("save_as", Args{"outputPath": s.Path(name)}).OK()
+	builder.Call("close_doc", nil).OK()
 }
 
 func with(base Args, more ...Args) Args {

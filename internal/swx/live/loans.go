@@ -2,10 +2,13 @@ package live
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/sldworks"
 )
@@ -19,6 +22,8 @@ type loans struct {
 	// Back is the document that the user had in front, and Front the one that swx put there.
 	Back  *guard.Identity `json:"back,omitempty"`
 	Front *guard.Identity `json:"front,omitempty"`
+	// Attempts counts the times that repaying has failed.
+	Attempts int `json:"attempts,omitempty"`
 }
 
 type loan struct {
@@ -72,8 +77,8 @@ func (s *Session) borrowSettings(wanted ...sldworks.Setting) error {
 		return err
 	}
 	for _, w := range change {
-		if s.App.Apply(w); s.App.Setting(w.Preference) != w {
-			return noEffect("preference %d could not be set, and without it SOLIDWORKS may stop at a dialog", w.ID)
+		if err := s.apply(w); err != nil {
+			return noEffect("%w", err)
 		}
 	}
 	return nil
@@ -99,6 +104,9 @@ func (s *Session) borrowFront(bring func() (sldworks.Doc, error)) (Document, err
 		return Document{}, err
 	}
 	d := describe(doc)
+	if err := s.App.Err(); err != nil {
+		return Document{}, err
+	}
 	s.loans.Front = &d.Identity
 	return d, s.note()
 }
@@ -122,14 +130,15 @@ func (s *Session) bringForward(d *Document) error {
 	if s.isActive(*d) {
 		return nil
 	}
-	shown, err := s.borrowFront(func() (sldworks.Doc, error) { return s.activate(*d) })
-	if err != nil {
-		return err
-	}
 	if d.hidden() {
-		err = s.owe(loan{What: windowLoan, Document: shown.Identity})
+		if err := s.owe(loan{What: windowLoan, Document: d.Identity}); err != nil {
+			return err
+		}
 	}
-	*d = shown
+	shown, err := s.borrowFront(func() (sldworks.Doc, error) { return s.activate(*d) })
+	if err == nil {
+		*d = shown
+	}
 	return err
 }
 
@@ -201,26 +210,35 @@ func (s *Session) RepayEarlier(census guard.Census) (_ guard.Census, err error) 
 	return s.Reconcile()
 }
 
-// Repay gives everything back. What SOLIDWORKS is too busy to take stays in the journal.
+// mostAttempts keeps a loan that can never be repaid from stopping all later requests.
+const mostAttempts = 3
+
+// Repay gives everything back, latest first. After a failed call, the rest stays in the journal.
 func (s *Session) Repay() error {
 	if !s.loans.any() {
 		return nil
 	}
-	var unreachable error
+	var failed error
 	repaid := func(what string, repay func() error) bool {
-		if unreachable != nil {
+		if failed != nil {
 			return false
 		}
 		err := s.Attempt(repay)
-		if lost(err) {
-			unreachable = err
-		} else if err != nil {
+		coded, refused := errors.AsType[*verb.Error](err)
+		switch {
+		case err == nil:
+		case lost(err):
+			failed = err
+		case s.loans.Attempts < mostAttempts && (!refused || coded.Code == CodeDocsUnknown):
+			failed = err
+			s.loans.Attempts++
+		default:
 			s.warn("could not restore %s: %v", what, err)
 		}
-		return unreachable == nil
+		return failed == nil
 	}
 	for _, theirs := range slices.Backward(s.loans.Settings) {
-		if repaid(fmt.Sprint("preference ", theirs.ID), func() error { s.App.Apply(theirs); return nil }) {
+		if repaid(fmt.Sprint("preference ", theirs.ID), func() error { return s.apply(theirs) }) {
 			s.loans.Settings = s.loans.Settings[:len(s.loans.Settings)-1]
 		}
 	}
@@ -233,21 +251,35 @@ func (s *Session) Repay() error {
 		}
 	}
 	if repaid("the active document", s.restoreFront) {
-		s.loans.Back, s.loans.Front = nil, nil
+		s.loans = loans{}
 	}
-	return cmp.Or(unreachable, s.Attempt(s.note))
+	return cmp.Or(failed, s.Attempt(s.note))
 }
 
-// handleOf saves listing the documents when the one wanted is the Target.
-func (s *Session) handleOf(id guard.Identity) (Document, error) {
-	if s.Target.Exists() && s.Target.Is(id) {
+func (s *Session) apply(setting sldworks.Setting) error {
+	if s.App.Apply(setting); s.App.Setting(setting.Preference) != setting {
+		return fmt.Errorf("SOLIDWORKS did not set preference %d", setting.ID)
+	}
+	return nil
+}
+
+// borrowedDocument finds the document of a loan, if it is still open.
+func (s *Session) borrowedDocument(l loan) (Document, error) {
+	if l.What == windowLoan { // it was noted before it had one
+		documents, err := s.relist()
+		if i := slices.IndexFunc(documents, func(d Document) bool { return strings.EqualFold(d.name(), cmp.Or(l.Document.Path, l.Document.Title)) }); i >= 0 {
+			return documents[i], nil
+		}
+		return Document{}, err
+	}
+	if s.Target.Exists() && s.Target.Is(l.Document) {
 		return s.Target, nil
 	}
-	return s.find(id)
+	return s.find(l.Document)
 }
 
 func (s *Session) repay(l loan) error {
-	d, err := s.handleOf(l.Document)
+	d, err := s.borrowedDocument(l)
 	if !d.Exists() {
 		return err
 	}

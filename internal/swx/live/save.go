@@ -72,10 +72,12 @@ type ExportArgs struct {
 
 // Export writes a copy in the format that the Destination's extension names.
 var Export = Op[ExportArgs, Answer]{Terms{"export", guard.Free, AnyTarget}, func(s *Session, in ExportArgs) (Answer, error) {
-	if sldworks.KindOf(s.Destination) == 0 { // a native copy needs no window, and ignores the selection
-		if err := s.takeOver(); err != nil {
-			return Answer{}, err
-		}
+	prepare := s.takeOver
+	if sldworks.KindOf(s.Destination) != 0 {
+		prepare = s.requireIdle // a native copy needs no window, and ignores the selection
+	}
+	if err := prepare(); err != nil {
+		return Answer{}, err
 	}
 	return Answer{}, s.exportTo(s.Destination, in)
 }}

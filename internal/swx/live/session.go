@@ -182,7 +182,8 @@ func (s *Session) userIsDoing() string {
 	if title, open := s.App.Command(); open {
 		return strings.TrimSpace("in the command " + title)
 	}
-	if active := s.App.ActiveDoc(); active.Exists() && active.Sketcher().IsOpen() {
+	// A drawing always has a sketch open: that of its sheet or view.
+	if active := s.App.ActiveDoc(); active.Exists() && active.Kind() != sldworks.Drawing && active.Sketcher().IsOpen() {
 		return "editing a sketch in " + active.Title()
 	}
 	return ""

@@ -78,7 +78,7 @@ func (s *Simulator) sketchManager(d *Doc) com.Object {
 	return s.within(d, nil,
 		do("ISketchManager.InsertSketch", "b", func(args) any { return s.toggleSketch(d) }),
 		get("ISketchManager.ActiveSketch", ">o", func(args) any {
-			if d.Sketching == 0 {
+			if d.Sketching == 0 && d.Kind != Drawing { // a sheet is a sketch, and always open
 				return nil
 			}
 			return s.sketch(d, d.feature(d.Sketching))
