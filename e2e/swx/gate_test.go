@@ -194,7 +194,8 @@ func TestAnyDocumentExportsToANewPath(t *testing.T) {
 		Equal(t, "the user's work", s.theirs(names...), before)
 
 		s.Call("export_step", Args{"outputPath": "x.wrl"}).Refused("format_blocked")
-		s.Call("export", Args{"outputPath": "x.obj"}).Refused("invalid_arguments", ".3mf")
+		s.Call("export", Args{"outputPath": "x.obj"}).Refused("invalid_arguments", "saved file")
+		s.Call("export", Args{"outputPath": "x.fbx"}).Refused("invalid_arguments", ".3mf")
 		Contains(t, warnings(s.Call("export_step", Args{"outputPath": "x.stl"}).Has("format", "stl")), "extension decides")
 	})
 }

@@ -70,7 +70,7 @@ func TestACrashedHostIsReplacedAndWhatItBorrowedGivenBack(t *testing.T) {
 	Equal(t, "the sketch left open", s.world().Named("Part2").Sketching, 0)
 
 	s.mishap("SaveAs3", sim.HostDies, 0)
-	s.Call("export", Args{"filePath": "spare.SLDPRT", "outputPath": "x.3mf"}).Refused("com_host_crashed")
+	s.Call("export", Args{"filePath": "spare.SLDPRT", "source": "simulator", "outputPath": "x.3mf"}).Refused("com_host_crashed")
 	s.mishap("SaveAs3", sim.HostDies, 0)
 	s.Call("export", Args{"filePath": "theirs.SLDPRT", "outputPath": "x.stl"}).Refused("com_host_crashed")
 	s.mishap("SetUserPreferenceToggle", sim.Ignored, 1) // the call that restores it
@@ -139,7 +139,7 @@ func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 					{"set_parameter", with(target, Args{"name": "depth@plate", "expression": "7"})},
 					{"props_set", with(target, Args{"properties": Args{"a": step}})},
 					{"export", with(target, Args{"outputPath": pick([]string{fresh + ".stl", fresh + ".step", "taken.step"})})},
-					{"export", Args{"filePath": pick(files), "outputPath": fresh + ".3mf"}},
+					{"export", Args{"filePath": pick(files), "source": "simulator", "outputPath": fresh + ".3mf"}},
 					{"save_as", with(target, Args{"outputPath": pick(files)})},
 					{"save", target}, {"close_doc", target}, {"close_doc", nil}, {"rebuild_check", target},
 					{"physical_properties", target}, {"interference", target}, {"bom", target},

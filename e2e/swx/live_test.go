@@ -145,6 +145,13 @@ func TestExportsThatLieAreCaught(t *testing.T) {
 	Equal(t, "files left", s.List("."), nil)
 }
 
+func TestTextIsNeverRunAsAMacro(t *testing.T) {
+	s := simulated(t, allowWrites)
+	s.Write("text.swp", []byte("Sub main()\r\nEnd Sub"))
+	s.Call("run_macro", with(optIn(), Args{"filePath": "text.swp", "module": "m"})).Refused("invalid_arguments", "never VBA text")
+	Equal(t, "the dialog", s.world().Dialog, "")
+}
+
 func TestTheSimulatorNeverOverwritesARealFile(t *testing.T) {
 	s := simulated(t, allowWrites)
 	original := s.Read(s.Write("real.SLDPRT", s.Read(example("SB-111.SLDPRT"))))
