@@ -64,6 +64,8 @@ func (d *Display) start() error {
 	if d.X11, err = desktop.OpenX11(d.Name); err != nil {
 		return err
 	}
+	// In the middle, where it starts, the pointer would enter and leave each window that a test opens.
+	xproto.WarpPointer(d.Conn, 0, d.Root, 0, 0, 0, 0, Width-1, Height-1)
 	manager := exec.Command("openbox", "--sm-disable")
 	manager.Env = append(os.Environ(), "DISPLAY="+d.Name, "XDG_CONFIG_HOME="+os.DevNull, "XDG_CACHE_HOME="+os.DevNull)
 	if err := d.run(manager); err != nil {

@@ -1,18 +1,19 @@
 /**
  * Turns the value of a caller's script, which is `this`, into JSON. It runs in the page's own
  * world, and keeps what JSON.stringify would lose or choke on.
+ * @this {unknown}
  * @returns {Promise<string>}
  */
 async function serialize() {
   "use strict";
-  /** @param {any} value @param {object[]} enclosing */
+  /** @param {any} value @param {object[]} enclosing @returns {unknown} */
   const plain = (value, enclosing) => {
     if (typeof value === "bigint" || typeof value === "symbol" || typeof value === "function") return String(value);
     if (typeof value === "number" && !Number.isFinite(value)) return String(value);
     if (value === null || typeof value !== "object") return value;
     if (enclosing.includes(value)) return "[circular]";
     if (value === globalThis) return "[window]";
-    if (value instanceof Element) return value.cloneNode().outerHTML;
+    if (value instanceof Element) return /** @type {Element} */ (value.cloneNode()).outerHTML;
     if (value instanceof Node) return value.nodeValue ?? value.nodeName;
     if (value instanceof Error || value instanceof RegExp) return String(value);
     const inner = (/** @type {unknown} */ member) => plain(member, [...enclosing, value]);

@@ -208,7 +208,8 @@ func (d *x11) guard(x *xWindow) {
 		return
 	}
 	x.pane, _ = xproto.NewWindowId(d.Conn)
-	xproto.CreateWindow(d.Conn, 0, x.pane, x.id, 0, 0, 1<<14, 1<<14, 0, xproto.WindowClassInputOnly, 0, 0, nil)
+	xproto.CreateWindow(d.Conn, 0, x.pane, x.id, 0, 0, 1<<14, 1<<14, 0, xproto.WindowClassInputOnly, 0,
+		xproto.CwDontPropagate, []uint32{xproto.EventMaskPointerMotion}) // a passing mouse would end the agent's hover or drag
 	for button := byte(xproto.ButtonIndex1); button <= xproto.ButtonIndex3; button++ {
 		xproto.GrabButton(d.Conn, false, x.pane, xproto.EventMaskButtonPress, xproto.GrabModeSync, xproto.GrabModeAsync, 0, 0, button, xproto.ModMaskAny)
 	}

@@ -21,7 +21,7 @@ const agent = {
   async call(method, ...args) {
     labelIndex = undefined;
     try {
-      return JSON.stringify({ value: await methods[method](...args), closedRoots: countClosedRoots() });
+      return JSON.stringify({ value: await Reflect.apply(methods[method], undefined, args), closedRoots: countClosedRoots() });
     } catch (thrown) {
       if (thrown instanceof Refusal) return JSON.stringify({ refusal: thrown });
       throw thrown;

@@ -8,7 +8,7 @@ const CONTROLS = words(
 );
 const UNRENDERED = words("script style template noscript head datalist title desc");
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string | null>} */
 const TAG_ROLES = {
   __proto__: null,
   article: "article", aside: "complementary", audio: "audio", blockquote: "blockquote", button: "button", canvas: "canvas",
@@ -19,7 +19,7 @@ const TAG_ROLES = {
   th: "columnheader", tr: "row", ul: "list", video: "video",
 };
 
-/** @type {Record<string, string>} */
+/** @type {Record<string, string | null>} */
 const INPUT_ROLES = {
   __proto__: null,
   button: "button", checkbox: "checkbox", file: "button", image: "button", number: "spinbutton", radio: "radio",
@@ -36,15 +36,13 @@ function roleOf(element) {
 
 /** @param {Element} element */
 function nativeRole(element) {
+  if (element instanceof HTMLInputElement) return INPUT_ROLES[element.type] ?? (element.list ? "combobox" : "textbox");
+  if (element instanceof HTMLSelectElement) return element.multiple || element.size > 1 ? "listbox" : "combobox";
   const tag = element.localName;
   switch (tag) {
     case "a":
     case "area":
       return element.hasAttribute("href") || element.hasAttribute("xlink:href") ? "link" : "";
-    case "input":
-      return INPUT_ROLES[element.type] ?? (element.list ? "combobox" : "textbox");
-    case "select":
-      return element.multiple || element.size > 1 ? "listbox" : "combobox";
     case "header":
     case "footer":
       return element.closest("article, aside, main, nav, section") ? "" : tag === "header" ? "banner" : "contentinfo";
@@ -59,17 +57,22 @@ function nativeRole(element) {
 /** The outermost element of a rich editor. @param {Element} element */
 function isEditingHost(element) {
   if (element.editContext) return true;
-  if (element === document.body) return element.isContentEditable;
-  return element.hasAttribute("contenteditable") && element.isContentEditable && !element.parentElement?.isContentEditable;
+  if (element === document.body) return document.body.isContentEditable;
+  return element.hasAttribute("contenteditable") && element instanceof HTMLElement && element.isContentEditable && !element.parentElement?.isContentEditable;
 }
 
-/** @param {Element} element */
+/** @typedef {HTMLInputElement | HTMLTextAreaElement} TextField */
+
+/** @param {Element} element @returns {element is TextField} */
 const isTextField = (element) =>
   element instanceof HTMLTextAreaElement ||
   (element instanceof HTMLInputElement && !/^(button|checkbox|file|hidden|image|radio|reset|submit)$/.test(element.type));
 
 /** @param {Element} element */
 const isEditable = (element) => isTextField(element) || isEditingHost(element);
+
+/** @param {Element} element */
+const isReadOnly = (element) => (element instanceof HTMLInputElement || element instanceof HTMLTextAreaElement) && element.readOnly;
 
 /** Fields seen as passwords, which stay secret when the page offers to show them. @type {WeakSet<Element>} */
 const secretFields = new WeakSet();
@@ -91,10 +94,10 @@ function nameOf(element, role = roleOf(element)) {
 const fallbackName = (element) =>
   element.getAttribute("title") || element.getAttribute("placeholder") || element.getAttribute("aria-placeholder") || element.getAttribute("data-placeholder") || "";
 
-/** The name that markup gives an element, apart from its content. @param {Element} element @param {boolean} [nested] */
+/** The name that markup gives an element, apart from its content. @param {Element} element @param {boolean} [nested] @returns {string} */
 function statedName(element, nested = false) {
   const ids = !nested && element.getAttribute("aria-labelledby");
-  const labellers = ids ? ids.split(/\s+/).flatMap((id) => element.getRootNode().getElementById?.(id) ?? []) : [];
+  const labellers = ids ? ids.split(/\s+/).flatMap((id) => /** @type {Document | ShadowRoot} */ (element.getRootNode()).getElementById?.(id) ?? []) : [];
   const byReference = labellers.map((label) => statedName(label, true) || contentOf(label) || label.textContent).join(" ");
   return squeeze(byReference) || squeeze(element.getAttribute("aria-label") ?? "") || nativeName(element, nested);
 }
@@ -105,7 +108,7 @@ function nativeName(element, nested) {
   switch (element.localName) {
     case "img":
     case "area":
-      return element.alt;
+      return element.getAttribute("alt") ?? "";
     case "svg":
       return part("title");
     case "fieldset":
@@ -114,22 +117,24 @@ function nativeName(element, nested) {
       return nested ? "" : part("caption");
     case "option":
     case "optgroup":
-      return element.label;
-    case "input":
-      if (element.type === "image") return element.alt || "Submit";
-      if (element.type === "submit") return element.value || "Submit";
-      if (element.type === "reset") return element.value || "Reset";
-      if (element.type === "button") return element.value;
+      return /** @type {HTMLOptionElement | HTMLOptGroupElement} */ (element).label;
+    case "input": {
+      const { type, alt, value } = /** @type {HTMLInputElement} */ (element);
+      if (type === "image") return alt || "Submit";
+      if (type === "submit") return value || "Submit";
+      if (type === "reset") return value || "Reset";
+      if (type === "button") return value;
+    }
   }
   return nested ? "" : labelsOf(element).map((label) => contentOf(label, element)).join(" ");
 }
 
-/** The labels of each control, while one request is served: finding them one by one is quadratic. @type {Map<Element, Element[]> | undefined} */
+/** The labels of each control, while one request is served: finding them one by one is quadratic. @type {Map<Element | null, Element[]> | undefined} */
 let labelIndex;
 
 /** @param {Element} element @returns {Element[]} */
 function labelsOf(element) {
-  if (element.getRootNode() !== document) return element instanceof HTMLFormElement ? [] : [...(element.labels ?? [])];
+  if (element.getRootNode() !== document) return element instanceof HTMLFormElement ? [] : [...(/** @type {HTMLInputElement} */ (element).labels ?? [])];
   labelIndex ??= Map.groupBy(document.querySelectorAll("label"), (label) => label.control);
   return labelIndex.get(element) ?? [];
 }
@@ -168,7 +173,8 @@ function checkedState(element) {
 function textIn(element) {
   if (isTextField(element)) return element.value;
   if (element.editContext) return element.editContext.text;
-  const read = (/** @type {Node} */ node) => {
+  /** @param {Node} node @returns {string} */
+  const read = (node) => {
     if (node instanceof Text) return node.data;
     if (!(node instanceof HTMLElement) || node.contentEditable === "false") return "";
     const inner = childrenOf(node).map(read).join("");

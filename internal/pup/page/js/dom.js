@@ -16,8 +16,9 @@ const numbers = new WeakMap();
 
 /** @param {Element} element @returns {number} from 1 */
 function numberOf(element) {
-  if (!numbers.has(element)) numbers.set(element, known.push(new WeakRef(element)));
-  return numbers.get(element);
+  const number = numbers.get(element) ?? known.push(new WeakRef(element));
+  numbers.set(element, number);
+  return number;
 }
 
 /** @param {number} id @returns {Element} */
@@ -40,14 +41,14 @@ function learnClosedRoot(root) {
 
 function countClosedRoots() {
   closedRootList = closedRootList.filter((root) => root.deref());
-  return closedRootList.filter((root) => root.deref().isConnected).length;
+  return closedRootList.filter((root) => root.deref()?.isConnected).length;
 }
 
 /** @param {Element} element @returns {ShadowRoot | undefined} */
 const shadowOf = (element) => element.shadowRoot ?? closedRoots.get(element);
 
 // A form's controls hide its properties: <input name="id"> is form.id.
-const nodeGetter = (/** @type {string} */ name) => Object.getOwnPropertyDescriptor(Node.prototype, name).get;
+const nodeGetter = (/** @type {string} */ name) => /** @type {(this: Node) => Element | null} */ (Object.getOwnPropertyDescriptor(Node.prototype, name)?.get);
 const firstChildOf = nodeGetter("firstChild");
 const nextSiblingOf = nodeGetter("nextSibling");
 const parentNodeOf = nodeGetter("parentNode");
@@ -69,7 +70,7 @@ function childrenOf(element) {
 
 /** The parent as it is rendered. @param {Element} element @returns {Element | null} */
 function parentOf(element) {
-  const parent = parentNodeOf.call(element);
+  const parent = /** @type {Node | null} */ (parentNodeOf.call(element));
   if (parent instanceof ShadowRoot) return parent.host;
   if (!(parent instanceof Element)) return null;
   const slots = shadowOf(parent)?.querySelectorAll("slot") ?? [];
@@ -85,7 +86,7 @@ function closest(element, test) {
 /** @param {Element} outer @param {Element | null} inner */
 const contains = (outer, inner) => closest(inner, (e) => e === outer) !== null;
 
-/** Every element under root, shadow trees included. @param {ParentNode} root @returns {Element[]} */
+/** Every element under root, shadow trees included. @param {ParentNode} root @param {Element[]} found @returns {Element[]} */
 function descendants(root, found = []) {
   const shadow = root instanceof Element && shadowOf(root);
   if (shadow) descendants(shadow, found);
@@ -113,7 +114,7 @@ function elementAt(x, y) {
 /** @returns {Element | null} */
 function focused() {
   let active = document.activeElement;
-  while (active && shadowOf(active)?.activeElement) active = shadowOf(active).activeElement;
+  for (let inner; active && (inner = shadowOf(active)?.activeElement); ) active = inner;
   return active;
 }
 
@@ -136,6 +137,7 @@ function rectsOf(node) {
 /** The box round an area of an image map, on its image. @param {HTMLAreaElement} area @returns {DOMRect[]} */
 function rectsOfArea(area) {
   const image = [...document.images].find((img) => img.useMap === "#" + area.closest("map")?.name);
+  if (!image) return [];
   const numbers = area.coords.split(/[\s,]+/).map(Number);
   const [x, y, r] = numbers;
   const corners = /^circ/i.test(area.shape) ? [x - r, y - r, x + r, y + r] : numbers;

@@ -1,6 +1,6 @@
 // Fields, editors, lists and boxes.
 
-/** Inputs that take their value from a picker, not from typing. @param {Element} element */
+/** Inputs that take their value from a picker, not from typing. @param {Element | null} element */
 const isPicked = (element) => element instanceof HTMLInputElement && /^(date|time|datetime-local|month|week|color|range)$/.test(element.type);
 
 /** Code editors take keys in a field that is out of sight, and whose value is not their text. @param {Element} field */
@@ -16,7 +16,7 @@ function fieldFor(element) {
   if (!field) throw new Refusal("wrong_element", `${describe(element)} takes no text`);
   if (!isKeySink(field)) requireVisible(field);
   requireEnabled(field);
-  if (field.readOnly) throw new Refusal("element_disabled", `${describe(field)} is read-only`, true);
+  if (isReadOnly(field)) throw new Refusal("element_disabled", `${describe(field)} is read-only`, true);
   return field;
 }
 
@@ -28,8 +28,8 @@ const passesFocusOn = (from, to) =>
 /** A framework may put a new field in the place of the old at each keystroke. @param {Element} from @param {Element} to */
 const replaces = (from, to) => !from.isConnected && isEditable(to) && from.id === to.id && from.getAttribute("name") === to.getAttribute("name");
 
-/** The field that the keys are going to. @type {Element | undefined} */
-let typingIn;
+/** The field that the keys are going to. @type {Element} */
+let typingIn = rootElement();
 
 /** @param {Element} element @param {boolean} everyKey false judges only the first, since a key such as Tab moves the focus */
 function expectKeys(element, everyKey) {
@@ -62,10 +62,9 @@ async function beginTyping({ id, replace }) {
   // Editors, and fields with a mask, place their own caret just after they get the focus.
   await nextTask();
   takeFocus(field);
-  let selected = kind === "plain";
+  const selected = kind === "plain" && isTextField(field) && (replace || field.selectionStart !== null);
   if (selected && replace) field.select();
-  else if (selected && field.selectionStart !== null) field.setSelectionRange(field.value.length, field.value.length);
-  else selected = false;
+  else if (selected) field.setSelectionRange(field.value.length, field.value.length);
   expectKeys(field, true);
   return { kind, secret: isSecret(field), empty: kind !== "sink" && textIn(field) === "", multiline: !(field instanceof HTMLInputElement), selected };
 }
@@ -101,7 +100,8 @@ function isRenderingOf(value, text) {
  */
 async function readBack({ text, replace }) {
   for (let look = 0; ; look++) {
-    const field = focused() && replaces(typingIn, focused()) ? focused() : typingIn;
+    const active = focused();
+    const field = active && replaces(typingIn, active) ? active : typingIn;
     if (isKeySink(field) && field.isConnected) return { value: null, holds: true };
     const value = textIn(field);
     const alike = isTextField(field) ? isFormatOf : isRenderingOf;
@@ -119,14 +119,15 @@ function announceChange(element) {
 
 /** Sets a picker's value. Frameworks hear of it, since their hooks on the value are not in this world. @param {{text: string}} request */
 function pick({ text }) {
-  const trial = typingIn.cloneNode();
+  const field = /** @type {HTMLInputElement} */ (typingIn);
+  const trial = /** @type {HTMLInputElement} */ (field.cloneNode());
   trial.value = text;
   if (trial.value !== text.toLowerCase() && trial.value !== text) {
-    throw new Refusal("value_rejected", `${describe(typingIn)} is a ${typingIn.type} field, which cannot hold ${JSON.stringify(text)}`);
+    throw new Refusal("value_rejected", `${describe(field)} is a ${field.type} field, which cannot hold ${JSON.stringify(text)}`);
   }
-  typingIn.value = text;
+  field.value = text;
   guard.verdict.arrived = true;
-  announceChange(typingIn);
+  announceChange(field);
 }
 
 /** Focuses an element for a key press, and guards the press. @param {{id: number}} request */
@@ -150,7 +151,7 @@ function checkbox({ id }) {
   const element = elementOf(id);
   const box = controlIn(element, SUITS.check) ?? closest(element, SUITS.check);
   if (!box) throw new Refusal("wrong_element", `${describe(element)} is not a checkbox, radio button or switch`);
-  return { id: numberOf(box), checked: checkedState(box), radio: /radio$/.test(roleOf(box)) };
+  return { id: numberOf(box), checked: checkedState(box) ?? false, radio: /radio$/.test(roleOf(box)) };
 }
 
 /**
@@ -161,14 +162,15 @@ function checkbox({ id }) {
 function choose({ id, values }) {
   const element = elementOf(id);
   const list = controlIn(element, (e) => e instanceof HTMLSelectElement && (e === element || isVisible(e)));
-  if (!list) {
+  if (!(list instanceof HTMLSelectElement)) {
     const open = element.ariaExpanded === "true" || (roleOf(element) === "listbox" && descendants(element).some((e) => SUITS.option(e) && isVisible(e)));
-    return { native: false, open, editable: isEditable(element) && !element.readOnly, selected: [] };
+    return { native: false, open, editable: isEditable(element) && !isReadOnly(element), selected: [] };
   }
   requireEnabled(list);
   if (values.length > 1 && !list.multiple) throw new Refusal("invalid_arguments", `${describe(list)} takes one option`);
   const options = [...list.options];
   const chosen = values.map((value) => {
+    /** @type {((o: HTMLOptionElement) => boolean)[]} */
     const tests = [(o) => squeeze(o.label) === squeeze(value), (o) => o.value === value, (o) => plainName(squeeze(o.label)) === plainName(value)];
     const matches = tests.map((test) => options.filter(test)).find((found) => found.length) ?? [];
     const offered = clip(options.map((option) => JSON.stringify(squeeze(option.label))).join(", "), 600);
@@ -195,7 +197,7 @@ function choose({ id, values }) {
 /** @param {{id: number, count: number}} request @returns {number} the file input that the element stands for, or 0 */
 function fileInput({ id, count }) {
   const input = controlIn(elementOf(id), isFileInput);
-  if (!input) return 0;
+  if (!(input instanceof HTMLInputElement)) return 0;
   requireEnabled(input);
   if (count > 1 && !input.multiple) throw new Refusal("invalid_arguments", `${describe(input)} takes one file`);
   return numberOf(input);

@@ -9,8 +9,10 @@ const GUARD_LIFE_MS = 5000;
 
 /** @typedef {{arrived: boolean, stoppedAt: string, download: boolean}} Verdict */
 
-/** @type {{verdict: Verdict, end: AbortController} | undefined} */
-let guard;
+/** @returns {{verdict: Verdict, end: AbortController}} */
+const newGuard = () => ({ verdict: { arrived: false, stoppedAt: "", download: false }, end: new AbortController() });
+
+let guard = newGuard();
 
 /**
  * @param {string[]} types
@@ -18,8 +20,8 @@ let guard;
  * @returns {AbortSignal} that ends with the guard
  */
 function arm(types, strayTarget) {
-  guard?.end.abort();
-  const { verdict, end } = (guard = { verdict: { arrived: false, stoppedAt: "", download: false }, end: new AbortController() });
+  guard.end.abort();
+  const { verdict, end } = (guard = newGuard());
   const options = { capture: true, signal: end.signal };
   let expiry = setTimeout(() => end.abort(), GUARD_LIFE_MS);
   const check = (/** @type {Event} */ event) => {
@@ -38,7 +40,7 @@ function arm(types, strayTarget) {
   };
   for (const type of types) addEventListener(type, check, options);
   // A link with a download attribute starts no navigation that the browser would report.
-  globalThis.navigation?.addEventListener("navigate", (event) => (verdict.download ||= event.downloadRequest !== null), options);
+  window.navigation?.addEventListener("navigate", (event) => (verdict.download ||= event.downloadRequest !== null), options);
   return end.signal;
 }
 
@@ -46,16 +48,17 @@ function arm(types, strayTarget) {
 async function disarm() {
   const ending = guard;
   await nextTask();
-  ending?.end.abort();
-  return ending?.verdict ?? { arrived: false, stoppedAt: "", download: false };
+  ending.end.abort();
+  return ending.verdict;
 }
 
 /**
  * Prevents the browser's default for an event, but only after the page's listeners have had it untouched.
- * @param {string} type @param {AbortSignal} signal @param {(event: Event) => unknown} applies
+ * @template {keyof WindowEventMap} K
+ * @param {K} type @param {AbortSignal} signal @param {(event: WindowEventMap[K]) => unknown} applies
  */
 function preventLast(type, signal, applies) {
-  const prepare = (/** @type {Event} */ event) => {
+  const prepare = (/** @type {WindowEventMap[K]} */ event) => {
     if (!applies(event)) return;
     for (const stop of event.composedPath()) {
       stop.addEventListener(type, (e) => (e.cancelBubble || stop === window) && e.preventDefault(), { signal });
@@ -69,8 +72,12 @@ function keepNativeMenusShut(signal) {
   const under = (/** @type {MouseEvent} */ event) => elementAt(event.clientX, event.clientY);
   const isDropDown = (/** @type {Element | null} */ e) => e instanceof HTMLSelectElement && roleOf(e) === "combobox" && getComputedStyle(e).appearance !== "base-select";
   preventLast("contextmenu", signal, () => true);
-  preventLast("click", signal, (event) => under(event) && isPicked(under(event)) && under(event).type !== "range");
-  preventLast("mousedown", signal, (event) => isDropDown(under(event)) && !under(event).focus());
+  preventLast("click", signal, (event) => isPicked(under(event)) && !under(event)?.matches("[type=range i]"));
+  preventLast("mousedown", signal, (event) => {
+    const list = under(event);
+    if (isDropDown(list)) list?.focus();
+    return isDropDown(list);
+  });
   preventLast("keydown", signal, (event) => event.key === "ContextMenu" || (isDropDown(focused()) && (event.altKey || [" ", "Enter", "F4"].includes(event.key))));
 }
 

@@ -96,7 +96,7 @@ function controlIn(element, suits) {
   const labelled = element.closest("label")?.control;
   if (labelled && suits(labelled)) return labelled;
   const inside = descendants(element).filter(suits);
-  const candidates = inside.length > 1 ? inside.filter((e) => isShown(e) && !e.readOnly && e.tabIndex !== -1 || isEditingHost(e)) : inside;
+  const candidates = inside.length > 1 ? inside.filter((e) => isShown(e) && !isReadOnly(e) && e.tabIndex !== -1 || isEditingHost(e)) : inside;
   return candidates.length === 1 ? candidates[0] : undefined;
 }
 

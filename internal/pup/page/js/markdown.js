@@ -55,7 +55,7 @@ function toMarkdown(node, around) {
     case "code":
       return surround(inner(), "`", "`");
     case "pre": {
-      const code = unmarked(node.innerText).trimEnd();
+      const code = unmarked(/** @type {HTMLElement} */ (node).innerText).trimEnd();
       const fence = "`".repeat(Math.max(2, ...(code.match(/`+/g) ?? []).map((run) => run.length)) + 1);
       return paragraph([fence, code.replaceAll(" ", KEPT_SPACE).replaceAll("\n", KEPT_LINE), fence].join(KEPT_LINE));
     }
@@ -69,12 +69,14 @@ function toMarkdown(node, around) {
       const text = tidy(inner()).replace(/\n+|\u0003/g, (end) => end[0] + KEPT_SPACE.repeat(marker.length));
       return text && `\n${marker}${text}\n`;
     }
-    case "img":
-      return node.alt ? `![${squeeze(unmarked(node.alt))}](${node.src.startsWith("data:") ? "" : linkTarget(node.src)})` : "";
+    case "img": {
+      const { alt, src } = /** @type {HTMLImageElement} */ (node);
+      return alt ? `![${squeeze(unmarked(alt))}](${src.startsWith("data:") ? "" : linkTarget(src)})` : "";
+    }
     case "input":
-      return checkedState(node) === null ? ` ${unmarked(nativeName(node, true))} ` : node.checked ? " [x] " : " [ ] ";
+      return checkedState(node) === null ? ` ${unmarked(nativeName(node, true))} ` : checkedState(node) === true ? " [x] " : " [ ] ";
     case "a":
-      if (/^(https?|mailto|file):/.test(node.href)) return surround(inner(), "[", `](${linkTarget(node.href)})`);
+      if (node instanceof HTMLAnchorElement && /^(https?|mailto|file):/.test(node.href)) return surround(inner(), "[", `](${linkTarget(node.href)})`);
   }
   if (style.display === "inline" || style.display === "contents") return inner();
   return style.display.startsWith("inline") ? ` ${inner()} ` : `\n${inner()}\n`;

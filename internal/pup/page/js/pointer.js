@@ -31,11 +31,12 @@ function reaches(target, hit) {
 /** Whether hit is in a control of its own inside target, like the Delete button of a row. @param {Element} target @param {Element} hit */
 function inNestedControl(target, hit) {
   const control = closest(hit, (e) => e === target || CONTROLS.has(roleOf(e)));
-  return control !== null && control !== target && contains(target, control) && control !== target.control;
+  return control !== null && control !== target && contains(target, control) && !(target instanceof HTMLLabelElement && control === target.control);
 }
 
-/** @param {Element} target @param {Element} drawn what is drawn for it @returns {{point?: Point, cover?: Element}} */
+/** @param {Element} target @param {Element} drawn what is drawn for it */
 function findPoint(target, drawn) {
+  /** @type {{point?: Point, cover?: Element | null}} */
   const found = {};
   for (const box of rectsOf(drawn).slice(0, 10)) {
     const [left, top] = [Math.max(box.left, 0), Math.max(box.top, 0)];
@@ -43,7 +44,7 @@ function findPoint(target, drawn) {
     for (const [across, down] of width > 0 && height > 0 ? SAMPLES : []) {
       const point = { x: left + width * across, y: top + height * down };
       const hit = elementAt(point.x, point.y);
-      if (!reaches(target, hit)) found.cover ??= hit;
+      if (!hit || !reaches(target, hit)) found.cover ??= hit;
       else if (inNestedControl(target, hit)) found.point ??= point;
       else return { point };
     }
@@ -59,7 +60,7 @@ const endsSoon = (animation) => {
 
 /** @param {Element} element */
 async function requireStill(element) {
-  const moves = (/** @type {Animation} */ animation) => animation.playState === "running" && animation.effect?.target && contains(animation.effect.target, element);
+  const moves = (/** @type {Animation} */ animation) => animation.playState === "running" && animation.effect instanceof KeyframeEffect && animation.effect.target && contains(animation.effect.target, element);
   if (!document.getAnimations().some((animation) => moves(animation) && endsSoon(animation))) return;
   const place = () => JSON.stringify(element.getBoundingClientRect());
   const before = place();
@@ -78,7 +79,7 @@ async function aim({ id, press, attempt, stay }) {
   if (target instanceof HTMLOptionElement && roleOf(target.closest("select") ?? target) === "combobox") {
     throw new Refusal("wrong_element", `${describe(target)} is in a list that only the browser can open; use select`);
   }
-  const surfaces = [faceOf(target) ?? target, standIn(target)].filter((element) => element && isVisible(element));
+  const surfaces = [faceOf(target) ?? target, standIn(target)].filter((element) => element !== undefined).filter(isVisible);
   if (!surfaces.length) requireVisible(target);
   if (press) requireEnabled(target);
   await requireStill(surfaces[0]);
@@ -99,7 +100,7 @@ async function aim({ id, press, attempt, stay }) {
 
 /** @param {Element} target @param {Element} hit */
 function covered(target, hit) {
-  const overlay = closest(hit, (e) => !parentOf(e) || contains(parentOf(e), target)) ?? hit;
+  const overlay = closest(hit, (e) => contains(parentOf(e) ?? target, target)) ?? hit;
   return new Refusal("element_covered", `${describe(target)} is covered by ${describe(overlay)}`, true);
 }
 
@@ -108,7 +109,7 @@ function expectPointer({ id, press }) {
   const target = elementOf(id);
   // Only the first event is judged: a press may well open a menu under the pointer.
   const signal = arm(press ? PRESS_EVENTS : MOVE_EVENTS, (event) => {
-    if (guard.verdict.arrived) return null;
+    if (guard.verdict.arrived || !(event instanceof MouseEvent)) return null;
     const hit = elementAt(event.clientX, event.clientY);
     return reaches(target, hit) ? null : (hit ?? rootElement());
   });
@@ -128,7 +129,7 @@ async function aimAndExpect(request) {
  * @returns {Point}
  */
 function outOfFrame({ id, point, reachable }) {
-  const frame = elementOf(id);
+  const frame = /** @type {HTMLElement} */ (elementOf(id));
   const box = frame.getBoundingClientRect();
   const style = getComputedStyle(frame);
   const x = box.left + ((frame.clientLeft + parseFloat(style.paddingLeft) + point.x) * box.width) / (frame.offsetWidth || 1);
@@ -146,7 +147,7 @@ async function reveal({ id }) {
   element.scrollIntoView({ block: "nearest", inline: "nearest", behavior: "instant" });
   if (window !== top) await nextFrame(), await nextFrame(); // the frames around this one scroll later
   const boxes = rectsOf(element);
-  const edge = (/** @type {typeof Math.min} */ pick, /** @type {string} */ side) => pick(...boxes.map((box) => box[side]));
+  const edge = (/** @type {typeof Math.min} */ pick, /** @type {"left" | "top" | "right" | "bottom"} */ side) => pick(...boxes.map((box) => box[side]));
   return [{ x: edge(Math.min, "left"), y: edge(Math.min, "top") }, { x: edge(Math.max, "right"), y: edge(Math.max, "bottom") }];
 }
 

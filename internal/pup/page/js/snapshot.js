@@ -131,18 +131,18 @@ function stateOf(element, role) {
   if (element instanceof HTMLInputElement && /^(file|date|time|datetime-local|month|week|color)$/.test(element.type)) flags.push(element.type);
   const checked = checkedState(element);
   if (checked) flags.push(checked === "mixed" ? checked : role === "button" ? "pressed" : "checked");
-  const expanded = element.localName === "summary" ? String(element.parentElement?.open) : element.ariaExpanded;
+  const expanded = element.localName === "summary" ? String(element.parentElement?.hasAttribute("open")) : element.ariaExpanded;
   if (expanded) flags.push(expanded === "true" ? "expanded" : "collapsed");
   if (element.ariaSelected === "true") flags.push("selected");
   if (element.ariaCurrent && element.ariaCurrent !== "false") flags.push("current");
   if (element.ariaSort === "ascending" || element.ariaSort === "descending") flags.push(element.ariaSort);
   if (CONTROLS.has(role)) {
     if (isDisabled(element)) flags.push("disabled");
-    if (element.readOnly || element.ariaReadOnly === "true") flags.push("readonly");
-    if (element.required || element.ariaRequired === "true") flags.push("required");
+    if (isReadOnly(element) || element.ariaReadOnly === "true") flags.push("readonly");
+    if (element.matches(":required") || element.ariaRequired === "true") flags.push("required");
     if (element.ariaInvalid === "true" || element.matches(":user-invalid")) flags.push("invalid");
   }
-  if (isSecret(element)) flags.push(element.value ? "password, filled" : "password");
+  if (isSecret(element)) flags.push(textIn(element) ? "password, filled" : "password");
   const value = isSecret(element) ? "" : valueShown(element);
   return flags.map((flag) => ` [${flag}]`).join("") + (value ? " value=" + JSON.stringify(clip(value, LONGEST_TEXT)) : "");
 }
@@ -175,7 +175,7 @@ function snapshot({ id, interactive }) {
 }
 
 /** What the password fields hold, so that pup can keep it out of all that it reports. @returns {string[]} */
-const secretsInPage = () => descendants(document).filter((field) => isSecret(field) && field.value).map((field) => field.value);
+const secretsInPage = () => descendants(document).filter(isSecret).map(textIn).filter(Boolean);
 
 /** @type {HTMLElement | undefined} */
 let refLabels;

@@ -1,0 +1,22 @@
+// What Chrome has and TypeScript's DOM library lacks.
+
+interface Element {
+  readonly editContext?: { text: string } | null;
+}
+
+interface CSSStyleDeclaration {
+  webkitTextSecurity: string;
+}
+
+interface NavigateEvent extends Event {
+  readonly downloadRequest: string | null;
+}
+
+interface Window {
+  readonly navigation?: {
+    addEventListener(type: "navigate", listener: (event: NavigateEvent) => void, options?: AddEventListenerOptions): void;
+  };
+}
+
+// Every element that a page can draw, HTML, SVG or MathML, has these.
+interface Element extends Pick<HTMLOrSVGElement, "focus" | "tabIndex"> {}
