@@ -36,7 +36,9 @@ func (p *Program) User(t testing.TB, env ...string) *User {
 	}
 	u.Env = slices.Concat(slices.DeleteFunc(os.Environ(), ownSetting), []string{
 		p.DataVariable + "=" + u.DataDir,
-		"ADOM_DIRECT_API_URL=http://127.0.0.1:0", // no test may find a real ab
+		"ADOM_DIRECT_API_URL=http://127.0.0.1:0",                              // no test may find a real ab
+		"PUP_DOWNLOAD_URL=http://127.0.0.1:0",                                 // nor fetch a real browser
+		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), // nor open a real keyring
 		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(home, "race"),
 	}, env)
 	t.Cleanup(func() {

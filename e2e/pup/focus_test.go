@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os/exec"
 	"slices"
+	"strings"
 	"sync"
 	"testing"
 
 	"github.com/jezek/xgb/xproto"
 
 	"deskhand/e2e/harness"
-	"deskhand/e2e/harness/wine"
 	"deskhand/e2e/harness/xvfb"
 )
 
@@ -140,7 +140,16 @@ func (d *desk) inFront(w xproto.Window) bool {
 // hands uses the real keyboard and mouse.
 func (d *desk) hands(arguments ...any) {
 	d.t.Helper()
+	d.xdotool("", arguments...)
+}
+
+// handsType keeps the text out of a command line.
+func (d *desk) handsType(text string) { d.xdotool(text, "type", "--file", "-") }
+
+func (d *desk) xdotool(stdin string, arguments ...any) {
+	d.t.Helper()
 	command := exec.Command(harness.Tool(d.t, "xdotool"))
+	command.Stdin = strings.NewReader(stdin)
 	for _, argument := range arguments {
 		command.Args = append(command.Args, fmt.Sprint(argument))
 	}
@@ -309,14 +318,4 @@ func TestHandingOver(t *testing.T) {
 	keeper := b.status().Sessions[0].Keeper.PID
 	d.Ask(window, "_NET_CLOSE_WINDOW", 0, 2)
 	harness.Await(t, "closing the window has ended its session", func() bool { return len(b.status().Sessions) == 0 && !alive(keeper) })
-}
-
-func TestWin32ParkingUnderWine(t *testing.T) {
-	t.Parallel()
-	prefix := wine.New(t)
-	// With no X driver, no window manager reorders Wine's windows behind the test's back.
-	if output, err := prefix.Command("reg", "add", `HKCU\Software\Wine\Drivers`, "/v", "Graphics", "/d", "null", "/f").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
-	prefix.RunTests(t, "deskhand/internal/pup/park", "Win32")
 }

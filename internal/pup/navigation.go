@@ -31,12 +31,30 @@ type arrival struct {
 	Downloads []session.Download `json:"downloads,omitempty" doc:"if the address was a file's, it was saved and the tab stayed where it was"`
 }
 
+func (a arrival) NextStep() string { return signInHint(a.URL) }
+
 func (t turn) travel(ctx context.Context, leave withLeave, navigate func(page.Trip) (page.Arrival, error)) (out arrival, err error) {
 	out.Downloads, err = t.session.Travel(ctx, t.tab, func() (err error) {
 		out.Arrival, err = navigate(page.Trip{Limit: t.limit, Leave: leave.leaves(t.session)})
 		return err
 	})
 	return out, err
+}
+
+func (t turn) navigate(ctx context.Context, leave withLeave, address string) (arrival, error) {
+	return t.travel(ctx, leave, func(trip page.Trip) (page.Arrival, error) { return t.tab.Navigate(ctx, address, trip) })
+}
+
+// useOrOpen is the Open of a verb that may begin a session.
+func (p *pup) useOrOpen(ctx context.Context, name string, mayOpen bool) (*session.Session, func(), error) {
+	s, err := p.sessions.Use(ctx, name)
+	if !mayOpen || !verb.HasCode(err, "session_not_found") {
+		return s, nil, err
+	}
+	if s, err = p.sessions.Open(ctx, name, "", false); err != nil {
+		return nil, nil, err
+	}
+	return s, func() { s.Placement(ctx) }, nil
 }
 
 type travelIn struct {
@@ -74,17 +92,10 @@ func (p *pup) navigationVerbs() []verb.Verb {
 			},
 			Effect: verb.Modify, Limit: loadLimit,
 			Open: func(ctx context.Context, name string, in navigateIn) (*session.Session, func(), error) {
-				s, err := p.sessions.Use(ctx, name)
-				if in.SessionID != "" || !verb.HasCode(err, "session_not_found") {
-					return s, nil, err
-				}
-				if s, err = p.sessions.Open(ctx, name, "", false); err != nil {
-					return nil, nil, err
-				}
-				return s, func() { s.Placement(ctx) }, nil
+				return p.useOrOpen(ctx, name, in.SessionID == "")
 			},
 			Do: func(ctx context.Context, t turn, in navigateIn) (arrival, error) {
-				return t.travel(ctx, in.withLeave, func(trip page.Trip) (page.Arrival, error) { return t.tab.Navigate(ctx, in.URL, trip) })
+				return t.navigate(ctx, in.withLeave, in.URL)
 			},
 		}.on(p),
 		move("back", "Go back one page.", func(ctx context.Context, tab *page.Tab, trip page.Trip) (page.Arrival, error) {

@@ -11,11 +11,15 @@ import (
 	"time"
 
 	"deskhand/internal/bridge"
+	"deskhand/internal/bridge/ab"
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/pup/browser"
+	"deskhand/internal/bridge/watch"
 	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/identity"
 	"deskhand/internal/pup/idle"
+	"deskhand/internal/pup/install"
 	"deskhand/internal/pup/session"
+	"deskhand/internal/pup/vault"
 )
 
 // Listing is how ab knows pup.
@@ -25,9 +29,16 @@ var Listing = bridge.Listing{
 }
 
 type pup struct {
-	program  *verb.Program
-	sessions *session.Manager
-	memory   idle.Trimmer
+	program   *verb.Program
+	life      context.Context // the server's
+	host      ab.Client
+	vault     *vault.Vault
+	questions questions
+	installer *install.Installer
+	taskbar   *identity.Taskbar
+	views     watch.Server
+	sessions  *session.Manager
+	memory    idle.Trimmer
 }
 
 // Program returns pup, with its data in PUP_HOME or else ~/.adom.
@@ -44,27 +55,34 @@ func Program() (*verb.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pup{sessions: session.NewManager(dataDir)}
+	p := &pup{host: ab.New("pup"), vault: vault.New(dataDir), questions: questions{offers: map[vault.Account]*offer{}}}
+	p.installer, p.taskbar = install.New(dataDir, p.host), identity.NewTaskbar(dataDir, p.host)
+	p.sessions = session.NewManager(dataDir, session.Hooks{
+		LoginSent: p.offerToSave, Changed: p.taskbar.Changed, Ended: func(s *session.Session) { p.views.End(viewTitle(s)) },
+	})
 	p.program = &verb.Program{
 		Name: "pup", Version: bridge.Version, Prefixes: []string{"pup_", "browser_"}, DataDir: dataDir,
 		Summary: "Drive a real Chrome that stays behind the user's work.",
 		Verbs: slices.Concat(p.windowVerbs(), p.navigationVerbs(), p.readingVerbs(), p.captureVerbs(), p.inputVerbs(),
-			p.fileVerbs(), p.waitingVerbs(), p.tabVerbs(), p.logVerbs(), p.settingVerbs(), p.statusVerbs()),
+			p.fileVerbs(), p.waitingVerbs(), p.vaultVerbs(), p.tabVerbs(), p.logVerbs(), p.settingVerbs(),
+			p.presenceVerbs(), p.statusVerbs(), p.browserVerbs()),
 		Light: p.light,
-		Start: func(ctx context.Context, _ bool) { p.sessions.Start(ctx) },
-		Holds: p.sessions.Holds,
+		Gates: []verb.Gate{onlyLocalReveals},
+		Start: p.start,
+		Holds: func() bool { return p.sessions.Holds() || p.installer.Status().Running() },
 		Stop:  p.sessions.Stop,
 	}
 	return p.program, nil
 }
 
-func (p *pup) light() verb.Light {
-	candidates := browser.Candidates(p.program.DataDir)
-	if len(candidates) == 0 {
-		failure := browser.NotFound()
-		return verb.Light{LED: "red", Summary: "No browser", Tooltip: failure.Message + ". " + failure.Hint}
+func (p *pup) start(ctx context.Context, hosted bool) {
+	p.life = ctx
+	p.host.Start(hosted)
+	p.sessions.Start(ctx)
+	if hosted {
+		p.fetchForTesting()
+		go p.taskbar.Run(ctx, p.taskbarEntries)
 	}
-	return verb.Light{LED: "green", Summary: "Ready", Tooltip: "pup drives " + candidates[0].Path}
 }
 
 // Time limits that timeoutMs replaces.
@@ -166,7 +184,10 @@ func (v tabVerb[In, Out]) on(p *pup) verb.Verb {
 			}
 		}
 		if err != nil {
-			return out, err
+			return out, p.orFetch(err)
+		}
+		if call.Plan.Effect != verb.Read {
+			t.session.NoteUpdate(call.Verb)
 		}
 		defer attachDialog(call, t.session, in.place().TabID)
 		if t.tab, err = t.session.Tab(in.place().TabID); err != nil {

@@ -190,6 +190,9 @@ func (p *pup) readingVerbs() []verb.Verb {
 			},
 			Effect: verb.Modify, Limit: readLimit,
 			Do: func(ctx context.Context, t turn, in evalIn) (out evalOut, err error) {
+				if t.session.UserTouched() {
+					t.tab.GuardSecrets(ctx)
+				}
 				err = t.run(ctx, func(ctx context.Context) (err error) {
 					out.Result, err = t.tab.Eval(ctx, in.Expression)
 					return err

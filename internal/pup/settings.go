@@ -121,7 +121,7 @@ func cookies(ctx context.Context, t turn, in cookiesIn) (out cookiesOut, err err
 	}
 	out.Cookies = make([]cookie, len(found))
 	for i, c := range found {
-		out.Cookies[i] = cookie{c.Name, c.Value, c.Domain, c.Path, nil, c.HTTPOnly, c.Secure, c.SameSite}
+		out.Cookies[i] = cookie{c.Name, t.tab.Secrets().Hide(c.Value), c.Domain, c.Path, nil, c.HTTPOnly, c.Secure, c.SameSite}
 		if c.Expires > 0 {
 			out.Cookies[i].Expires = &c.Expires
 		}

@@ -4,7 +4,6 @@ import (
 	"context"
 
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/pup/page"
 	"deskhand/internal/pup/session"
 )
 
@@ -65,7 +64,7 @@ func (p *pup) tabVerbs() []verb.Verb {
 				if out.TabID, out.URL = t.tab.ID, t.tab.URL(); in.URL == "" {
 					return out, nil
 				}
-				out.arrival, err = t.travel(ctx, withLeave{}, func(trip page.Trip) (page.Arrival, error) { return t.tab.Navigate(ctx, in.URL, trip) })
+				out.arrival, err = t.navigate(ctx, withLeave{}, in.URL)
 				if err != nil {
 					t.call.Attach("tabId", t.tab.ID)
 				}

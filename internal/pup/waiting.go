@@ -123,8 +123,8 @@ func (p *pup) batch(ctx context.Context, call *verb.Call, in batchIn) (out batch
 		if err != nil {
 			return out, fmt.Errorf("step %d: %w", i+1, err)
 		}
-		if v.Info().Name == call.Verb {
-			return out, verb.Fail(verb.CodeInvalidArguments, "step %d: a batch cannot hold a batch", i+1)
+		if name := v.Info().Name; name == call.Verb || name == reveal {
+			return out, verb.Fail(verb.CodeInvalidArguments, "step %d: a batch cannot hold a %s", i+1, name)
 		}
 		members, isObject := text.Members(step.Args)
 		named := slices.ContainsFunc(members, func(m text.Member) bool { return m.Name == "sessionId" || m.Name == "session" })

@@ -9,7 +9,6 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/browser"
-	"deskhand/internal/pup/page"
 	"deskhand/internal/pup/park"
 	"deskhand/internal/pup/session"
 )
@@ -37,6 +36,7 @@ type openIn struct {
 	URL        string `json:"url" arg:"positional" doc:"the page to show; blank by default"`
 	SessionID  string `json:"sessionId" alias:"session" doc:"a name for the session, \"default\" by default; one that is open is used again"`
 	Profile    string `json:"profile" doc:"where logins are kept; the session's name by default. Sessions on one profile share them"`
+	WikiView   string `json:"wikiView" enum:"authed,public" doc:"authed uses the profile that all sessions share for being signed in to the wiki"`
 	Foreground bool   `json:"foreground" alias:"userRequestedForeground" doc:"show the window to the user; needs foregroundReason"`
 	withReason
 	withLeave
@@ -48,6 +48,9 @@ func (in openIn) place() onTab {
 }
 
 func (in *openIn) Validate() error {
+	if in.WikiView == authed && in.Profile != "" {
+		return errors.New("wikiView authed has a profile of its own, so give no profile")
+	}
 	return errors.Join(parseURL(&in.URL), session.CheckName("profile", in.Profile))
 }
 
@@ -62,11 +65,14 @@ type openOut struct {
 	Browser           *session.Browser `json:"browser"`
 	AvailableBrowsers []string         `json:"availableBrowsers"`
 	DefaultBrowser    string           `json:"defaultBrowser"`
+	wikiState
 
 	denial string
 }
 
-func (o openOut) NextStep() string { return o.denial }
+func (o openOut) NextStep() string {
+	return strings.TrimSpace(o.denial + " " + cmp.Or(o.wikiState.NextStep(), o.arrival.NextStep()))
+}
 
 type closeIn struct {
 	inSession
@@ -111,7 +117,7 @@ func (p *pup) windowVerbs() []verb.Verb {
 			},
 			Effect: verb.Create, Limit: loadLimit, Do: p.openWindow,
 			Open: func(ctx context.Context, _ string, in openIn) (*session.Session, func(), error) {
-				s, err := p.sessions.Open(ctx, in.place().SessionID, in.Profile, false)
+				s, err := p.open(ctx, in)
 				return s, nil, err
 			},
 		}.on(p),
@@ -179,12 +185,25 @@ func (p *pup) windowVerbs() []verb.Verb {
 	}
 }
 
+func (p *pup) open(ctx context.Context, in openIn) (*session.Session, error) {
+	name := in.place().SessionID
+	switch s, err := p.sessions.Find(name); {
+	case in.WikiView != "" && in.Profile == "" && err == nil:
+		if _, err := s.MoveTo(ctx, profileFor(in.WikiView, s), in.leaves(s)); err != nil {
+			return nil, err
+		}
+	case in.WikiView == authed:
+		in.Profile = wikiProfile
+	}
+	return p.sessions.Open(ctx, name, in.Profile, false)
+}
+
 func (p *pup) openWindow(ctx context.Context, t turn, in openIn) (out openOut, err error) {
 	t.session.Activate()
 	out = openOut{SessionID: t.session.Name, TabID: t.tab.ID, Profile: t.session.Profile()}
 	out.URL = t.tab.URL()
 	if in.URL != "" {
-		out.arrival, err = t.travel(ctx, in.withLeave, func(trip page.Trip) (page.Arrival, error) { return t.tab.Navigate(ctx, in.URL, trip) })
+		out.arrival, err = t.navigate(ctx, in.withLeave, in.URL)
 	}
 	// A window is parked once its page has settled, even on an error: the first paint would raise it.
 	info := t.session.Info(ctx)
@@ -192,7 +211,7 @@ func (p *pup) openWindow(ctx context.Context, t turn, in openIn) (out openOut, e
 		t.call.Attach("sessionId", t.session.Name)
 		return out, err
 	}
-	out.Background, out.Headless = info.Background, info.Headless
+	out.Background, out.Headless, out.wikiState = info.Background, info.Headless, t.wikiState(ctx, in.WikiView)
 	if in.Foreground {
 		if refusal, refused := errors.AsType[*verb.Error](t.raise(ctx, in.withReason)); refused {
 			out.ForegroundDenied, out.denial = true, "The window stays behind: "+refusal.Message+"."

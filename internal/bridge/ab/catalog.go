@@ -45,15 +45,22 @@ type catalogCache struct {
 	expires time.Time
 }
 
+func (c *catalogCache) has(verb string) (offered bool, expires time.Time) {
+	c.mu.Lock()
+	defer c.mu.Unlock()
+	return c.last.has(verb), c.expires
+}
+
+// Known is Offered for a caller that must not wait: it gives what ab last said, if it has said anything.
+func (v Verb[In, Out]) Known(c Client) (offered, known bool) {
+	offered, expires := c.catalog.has(string(v))
+	return offered, !expires.IsZero() || !c.Hosted()
+}
+
 // Offered tells whether ab lists the verb. The error is for an ab that is absent or does not answer.
 func (v Verb[In, Out]) Offered(ctx context.Context, c Client) (bool, error) {
 	cache := &c.catalog
-	known := func() (offered, fresh bool) {
-		cache.mu.Lock()
-		defer cache.mu.Unlock()
-		return cache.last.has(string(v)), time.Now().Before(cache.expires)
-	}
-	if offered, fresh := known(); fresh {
+	if offered, expires := cache.has(string(v)); time.Now().Before(expires) {
 		return offered, nil
 	}
 	probe := cache.probing.DoChan("", func() (any, error) {
@@ -70,7 +77,7 @@ func (v Verb[In, Out]) Offered(ctx context.Context, c Client) (bool, error) {
 	})
 	select {
 	case result := <-probe:
-		offered, _ := known()
+		offered, _ := cache.has(string(v))
 		return offered && result.Err == nil, result.Err
 	case <-ctx.Done():
 		return false, ctx.Err()

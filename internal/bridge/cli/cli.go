@@ -93,7 +93,7 @@ func (d *Door) verbCommand(info verb.Info, commandLine []string) *cobra.Command 
 	command.Example = "  " + ExampleLine(program, info)
 	command.Flags().BoolVar(&d.asJSON, "json", false, "print the reply as JSON")
 	command.RunE = func(command *cobra.Command, words []string) error {
-		args, err := arguments.toJSON(words)
+		args, err := arguments.toJSON(command.Context(), words)
 		if err == nil {
 			d.show(d.do(command.Context(), command.CalledAs(), args), info)
 		}

@@ -21,7 +21,7 @@ func ExampleLine(program *verb.Program, info verb.Info) string {
 		delete(given, field.Name)
 		flag := "--" + dashed(field.Name)
 		switch {
-		case !ok:
+		case !ok || field.Secret:
 			inOrder = inOrder && !field.Positional
 		case field.Type.Kind() == reflect.Bool:
 			flags = append(flags, strings.TrimSuffix(flag+"="+string(value), "=true"))

@@ -3,6 +3,7 @@ package cli
 import (
 	"bytes"
 	"cmp"
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -84,6 +85,10 @@ func declareFlags(command *cobra.Command, info verb.Info, program *verb.Program)
 	var flagNames []string
 	meaning := map[string]string{}
 	for _, field := range fields {
+		if field.Secret {
+			all = append(all, &argument{field: field})
+			continue
+		}
 		name, shorthand := dashed(field.Name), ""
 		for _, alias := range field.Aliases {
 			meaning[dashed(alias)] = name
@@ -135,7 +140,7 @@ func dashed(name string) string {
 	return out.String()
 }
 
-func (all arguments) toJSON(positional []string) (json.RawMessage, error) {
+func (all arguments) toJSON(ctx context.Context, positional []string) (json.RawMessage, error) {
 	values := map[string]json.RawMessage{}
 	for _, a := range all {
 		if a.field.Positional && a.words == nil && len(positional) > 0 {
@@ -154,8 +159,18 @@ func (all arguments) toJSON(positional []string) (json.RawMessage, error) {
 		}
 		values[a.field.Name] = value
 	}
-	if len(positional) > 0 {
+	secret := slices.IndexFunc(all, func(a *argument) bool { return a.field.Secret })
+	switch {
+	case len(positional) > 0 && secret >= 0:
+		return nil, fmt.Errorf("too many arguments; the %s is asked for, and never taken from a command line", all[secret].field.Name)
+	case len(positional) > 0:
 		return nil, fmt.Errorf("unexpected argument %q; quote one that has spaces", positional[0])
+	case secret >= 0 && !slices.ContainsFunc(all, func(a *argument) bool { return a.field.Required && !a.field.Secret && a.words == nil }):
+		word, err := readSecret(ctx, all[secret].field.Name)
+		if err != nil {
+			return nil, err
+		}
+		values[all[secret].field.Name] = typedWord(word, all[secret].field.Type)
 	}
 	return json.Marshal(values)
 }

@@ -18,7 +18,7 @@ const DefaultTimeout = 60 * time.Second
 // Def declares a verb. The CLI command, MCP tool, manifest and reference page all derive from it.
 //
 // In and Out are structs; Field describes the tags of their fields. In may be a Validator.
-// Out may be Printable, Hinter, Picturer or ExitCoder.
+// Out may be Printable, Hinter, Picturer, ExitCoder or Confidential.
 type Def[In, Out any] struct {
 	Name    string
 	Aliases []string
@@ -50,6 +50,9 @@ type Picturer interface{ Picture() string }
 
 // ExitCoder is a result that may be a failure to a shell script, such as an incomplete pack.
 type ExitCoder interface{ ExitCode() int }
+
+// Confidential is a result for its own caller only, which progress never passes on.
+type Confidential interface{ Confidential() }
 
 // Info is a verb's declaration without its types.
 type Info struct {

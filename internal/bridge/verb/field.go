@@ -28,6 +28,7 @@ type Schemer interface{ Schema() *jsonschema.Schema }
 //	arg:"required"     it must be given
 //	arg:"positional"   the CLI takes it without a flag, in field order
 //	arg:"commas"       the CLI splits this list at commas
+//	arg:"secret"       the CLI asks for it, since other users can read a command line
 //
 // The fields of an embedded struct count as the outer struct's own.
 type Field struct {
@@ -38,6 +39,7 @@ type Field struct {
 	Required   bool
 	Positional bool
 	Commas     bool
+	Secret     bool
 	Type       reflect.Type // without pointers
 	index      []int
 }
@@ -65,6 +67,7 @@ func fieldsOf(t reflect.Type) []Field {
 			Required:   slices.Contains(options, "required"),
 			Positional: slices.Contains(options, "positional"),
 			Commas:     slices.Contains(options, "commas"),
+			Secret:     slices.Contains(options, "secret"),
 			Type:       pointee(f.Type), index: f.Index,
 		})
 	}

@@ -13,11 +13,12 @@ type Reply struct {
 	// Failure is nil on success.
 	Failure *Error `json:"failure,omitempty"`
 	// Body is the result, or the details of a failure, as a JSON object.
-	Body     json.RawMessage            `json:"body,omitempty"`
-	Attached map[string]json.RawMessage `json:"attached,omitempty"`
-	Hint     string                     `json:"hint,omitempty"`
-	Picture  string                     `json:"picture,omitempty"`
-	ExitCode int                        `json:"exitCode,omitempty"`
+	Body         json.RawMessage            `json:"body,omitempty"`
+	Attached     map[string]json.RawMessage `json:"attached,omitempty"`
+	Hint         string                     `json:"hint,omitempty"`
+	Picture      string                     `json:"picture,omitempty"`
+	ExitCode     int                        `json:"exitCode,omitempty"`
+	Confidential bool                       `json:"confidential,omitempty"`
 
 	result any // Body before it was encoded, when the call ran in this process
 }
@@ -46,6 +47,7 @@ func succeeded(result any, hint string) Reply {
 		return Failed(Fail(CodeInternal, "the result cannot be written as JSON: %w", err))
 	}
 	reply := Reply{Body: body, Hint: hint, result: result}
+	_, reply.Confidential = result.(Confidential)
 	if hinter, ok := result.(Hinter); ok && hinter.NextStep() != "" {
 		reply.Hint = hinter.NextStep()
 	}

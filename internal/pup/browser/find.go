@@ -3,6 +3,7 @@ package browser
 
 import (
 	"cmp"
+	"io/fs"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -15,6 +16,15 @@ import (
 
 // PinVariable names the only executable that pup may start.
 const PinVariable = "PUP_BROWSER"
+
+// The browsers that pup can fetch.
+const (
+	ForTesting = "chrome-for-testing"
+	Chrome     = "chrome"
+)
+
+// CodeNotFound is the failure to find a browser.
+const CodeNotFound = "browser_not_found"
 
 // Install is a browser on this machine.
 type Install struct {
@@ -33,14 +43,41 @@ func ChoiceFile(dataDir string) state.File[Choice] {
 	return state.File[Choice]{Path: filepath.Join(dataDir, "pup-browser.json"), Version: 1}
 }
 
-// Candidates lists the browsers in the order in which to try them. It starts none.
-func Candidates(dataDir string) []Install {
+// Choose changes the Choice of a data folder.
+func Choose(dataDir string, change func(*Choice)) error {
+	choice, _ := ChoiceFile(dataDir).Load() // a damaged file is written anew
+	change(&choice)
+	return ChoiceFile(dataDir).Save(choice)
+}
+
+// Folder holds the browsers that pup has fetched, each under its version.
+func Folder(dataDir string) string { return filepath.Join(dataDir, "pup-browsers") }
+
+// Named returns the first installed browser of a kind, or nil.
+func Named(dataDir, name string) *Install {
+	for _, install := range Installed(dataDir) {
+		if install.Name == name {
+			return &install
+		}
+	}
+	return nil
+}
+
+// Candidates lists the browsers in the order in which a new profile tries them. It starts none.
+func Candidates(dataDir string) []Install { return candidates(dataDir, "") }
+
+// candidates keeps a profile with its kind of browser, since another could not decrypt its cookies.
+func candidates(dataDir, accustomed string) []Install {
 	if pinned := os.Getenv(PinVariable); pinned != "" {
 		return existing([]Install{{"custom", pinned}})
 	}
 	choice, _ := ChoiceFile(dataDir).Load() // a damaged file only costs the order, and is written anew
 	var places []Install
-	for _, preferred := range []*Install{choice.Pinned, choice.Worked} {
+	var own *Install
+	if accustomed != "" {
+		own = Named(dataDir, accustomed)
+	}
+	for _, preferred := range []*Install{choice.Pinned, own, choice.Worked} {
 		if preferred != nil {
 			places = append(places, *preferred)
 		}
@@ -56,11 +93,11 @@ func Installed(dataDir string) []Install {
 // NotFound is the failure of a machine with no candidates.
 func NotFound() *verb.Error {
 	if pinned := os.Getenv(PinVariable); pinned != "" {
-		return verb.Fail("browser_not_found", "%s is %q, which is not a program", PinVariable, pinned).
+		return verb.Fail(CodeNotFound, "%s is %q, which is not a program", PinVariable, pinned).
 			WithHint("Correct or unset " + PinVariable + ", then run stop-server so that the change is seen.")
 	}
-	return verb.Fail("browser_not_found", "no Chrome, Edge or Chromium was found").
-		WithHint("Install one of them, or give its path to the use verb.")
+	return verb.Fail(CodeNotFound, "no Chrome, Edge or Chromium was found").
+		WithHint("Fetch one with prewarm, install one, or give its path to the use verb.")
 }
 
 // existing keeps the first mention of each program that is there.
@@ -75,18 +112,22 @@ func existing(places []Install) []Install {
 	return found
 }
 
-// forTesting lists the copies of Chrome for Testing in pup's folder and in Puppeteer's, newest first.
-func forTesting(dataDir string) []Install {
-	executable := cmp.Or(map[string]string{
+// ForTestingExecutable is the program's path within the folder of Chrome for Testing.
+func ForTestingExecutable() string {
+	return cmp.Or(map[string]string{
 		"windows": "chrome.exe",
 		"darwin":  "Google Chrome for Testing.app/Contents/MacOS/Google Chrome for Testing",
 	}[runtime.GOOS], "chrome")
+}
+
+// forTesting lists the copies of Chrome for Testing in pup's folder and in Puppeteer's, newest first.
+func forTesting(dataDir string) []Install {
 	home, _ := os.UserHomeDir()
 	var found []Install
-	for _, dir := range []string{filepath.Join(dataDir, "pup-browsers"), filepath.Join(home, ".cache", "puppeteer", "chrome")} {
-		paths, _ := filepath.Glob(filepath.Join(dir, "*", "chrome-*", executable))
+	for _, dir := range []string{Folder(dataDir), filepath.Join(home, ".cache", "puppeteer", "chrome")} {
+		paths, _ := fs.Glob(os.DirFS(dir), "*/chrome-*/"+ForTestingExecutable())
 		for _, path := range slices.Backward(paths) {
-			found = append(found, Install{"chrome-for-testing", path})
+			found = append(found, Install{ForTesting, filepath.Join(dir, path)})
 		}
 	}
 	return found

@@ -11,6 +11,7 @@ const (
 	PageGetHistory           Command[None, History]              = "Page.getNavigationHistory"
 	PageGoToHistoryEntry     Command[HistoryEntryID, None]       = "Page.navigateToHistoryEntry"
 	PageCreateIsolatedWorld  Command[NewWorld, World]            = "Page.createIsolatedWorld"
+	PageAddScript            Command[PageScript, None]           = "Page.addScriptToEvaluateOnNewDocument"
 	PageHandleDialog         Command[DialogAnswer, None]         = "Page.handleJavaScriptDialog"
 	PageInterceptFileChooser Command[Switch, None]               = "Page.setInterceptFileChooserDialog"
 	PageGetLayoutMetrics     Command[None, LayoutMetrics]        = "Page.getLayoutMetrics"
@@ -116,6 +117,13 @@ type HistoryEntryID struct {
 type NewWorld struct {
 	FrameID   string `json:"frameId"`
 	WorldName string `json:"worldName"`
+}
+
+// PageScript is run in every new document, and with RunImmediately in the present ones too.
+type PageScript struct {
+	Source         string `json:"source"`
+	WorldName      string `json:"worldName"`
+	RunImmediately bool   `json:"runImmediately"`
 }
 
 // World is a script context.

@@ -10,6 +10,8 @@ const (
 	RuntimeEvaluate        Command[Evaluate, Evaluated]     = "Runtime.evaluate"
 	RuntimeCallFunctionOn  Command[CallFunction, Evaluated] = "Runtime.callFunctionOn"
 	RuntimeReleaseObject   Command[Node, None]              = "Runtime.releaseObject"
+	RuntimeAddBinding      Command[Binding, None]           = "Runtime.addBinding"
+	RuntimeBindingCalled   Event[BindingCall]               = "Runtime.bindingCalled"
 	RuntimeConsoleCalled   Event[ConsoleCall]               = "Runtime.consoleAPICalled"
 	RuntimeExceptionThrown Event[Evaluated]                 = "Runtime.exceptionThrown"
 	LogEnable              Command[None, None]              = "Log.enable"
@@ -44,6 +46,18 @@ type CallFunction struct {
 	ObjectID            string     `json:"objectId"`
 	Arguments           []Argument `json:"arguments,omitempty"`
 	AwaitPromise        bool       `json:"awaitPromise"`
+}
+
+// Binding gives the scripts of one named world a function that sends a BindingCall.
+type Binding struct {
+	Name  string `json:"name"`
+	World string `json:"executionContextName"`
+}
+
+// BindingCall is a script's call of a Binding.
+type BindingCall struct {
+	Name    string `json:"name"`
+	Payload string `json:"payload"`
 }
 
 // Argument is a JSON value or an object of the page.

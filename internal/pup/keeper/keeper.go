@@ -9,6 +9,7 @@ import (
 	"net"
 	"os"
 	"runtime"
+	"slices"
 	"sync"
 	"time"
 
@@ -41,6 +42,7 @@ type keeper struct {
 	clients map[*client]bool
 	routes  map[string]route // by session id
 	pages   map[string]*page // by target id
+	secrets []string
 	taken   bool
 	visited bool
 }
@@ -95,6 +97,7 @@ func Run(ctx context.Context, dataDir, profile string) error {
 	k.change(func() { clear(k.routes) })
 	if k.process != nil {
 		k.process.Close()
+		browser.ForgetTabs(ProfileDir(dataDir, profile))
 	}
 	return nil
 }
@@ -161,11 +164,12 @@ func (k *keeper) reply(ctx context.Context, c *client, m cdp.Message) {
 
 func (k *keeper) answer(ctx context.Context, c *client, m cdp.Message) (any, error) {
 	place := func(how func(context.Context, park.Window) park.State) (any, error) {
-		w := window{root: k.root}
-		if err := json.Unmarshal(m.Body, &w.id); err != nil {
+		var spot Spot
+		if err := json.Unmarshal(m.Body, &spot); err != nil {
 			return nil, err
 		}
-		return Placement{how(ctx, w)}, nil
+		w := window{k.root, spot.WindowID}
+		return Placement{how(ctx, w), k.desk.Mark(ctx, w, spot.Suffix)}, nil
 	}
 	switch {
 	case m.Method == string(Quit):
@@ -185,10 +189,23 @@ func (k *keeper) answer(ctx context.Context, c *client, m cdp.Message) (any, err
 		return place(k.desk.Lower)
 	case string(Raise):
 		return place(k.desk.Raise)
+	case string(StartFlash), string(StopFlash):
+		return place(func(ctx context.Context, w park.Window) park.State {
+			return k.desk.Flash(ctx, w, m.Method == string(StartFlash))
+		})
 	case string(Inspect):
 		return OwnVitals(), nil
 	case string(Reclaim):
 		return Usage{k.desk.Reclaim(ctx)}, nil
+	case string(Guard):
+		var secret Secret
+		err := json.Unmarshal(m.Body, &secret)
+		k.change(func() {
+			if err == nil && !slices.Contains(k.secrets, secret.Value) {
+				k.secrets = append(k.secrets, secret.Value)
+			}
+		})
+		return cdp.None{}, err
 	case string(AnswerDialog):
 		var answer Answer
 		if err := json.Unmarshal(m.Body, &answer); err != nil {
@@ -208,8 +225,9 @@ func (k *keeper) welcome(ctx context.Context, c *client) (Welcome, error) {
 		return Welcome{}, err
 	}
 	c.session = attached.SessionID
+	var secrets []string
 	k.change(func() {
-		k.routes[c.session] = route{client: c}
+		k.routes[c.session], secrets = route{client: c}, k.secrets
 		if k.taken {
 			k.broadcast(Taken.Message(cdp.None{}))
 		}
@@ -221,7 +239,7 @@ func (k *keeper) welcome(ctx context.Context, c *client) (Welcome, error) {
 	})
 	return Welcome{
 		Protocol: Protocol, Session: c.session, Browser: k.process.Install, Version: k.process.Version,
-		PID: k.process.PID, Headless: park.IsHeadless(k.desk), Guarded: k.desk.Guarded(),
+		PID: k.process.PID, Headless: park.IsHeadless(k.desk), Guarded: k.desk.Guarded(), Secrets: secrets,
 	}, nil
 }
 

@@ -18,22 +18,25 @@ import (
 )
 
 // Protocol is the version of what follows. Hello and Quit never change.
-const Protocol = 1
+const Protocol = 2
 
 // Command starts this executable as a keeper, given a data folder and a profile.
 const Command = "keeper"
 
 // The keeper's own commands and events.
 const (
-	Hello        cdp.Command[cdp.None, Welcome]       = "Keeper.hello"
-	Quit         cdp.Command[cdp.None, cdp.None]      = "Keeper.quit"
-	OpenWindow   cdp.Command[cdp.None, cdp.Target]    = "Keeper.openWindow"
-	Park         cdp.Command[cdp.WindowID, Placement] = "Keeper.park"
-	Lower        cdp.Command[cdp.WindowID, Placement] = "Keeper.lower"
-	Raise        cdp.Command[cdp.WindowID, Placement] = "Keeper.raise"
-	Reclaim      cdp.Command[cdp.None, Usage]         = "Keeper.reclaim"
-	Inspect      cdp.Command[cdp.None, Vitals]        = "Keeper.inspect"
-	AnswerDialog cdp.Command[Answer, cdp.None]        = "Keeper.answerDialog"
+	Hello        cdp.Command[cdp.None, Welcome]    = "Keeper.hello"
+	Quit         cdp.Command[cdp.None, cdp.None]   = "Keeper.quit"
+	OpenWindow   cdp.Command[cdp.None, cdp.Target] = "Keeper.openWindow"
+	Park         cdp.Command[Spot, Placement]      = "Keeper.park"
+	Lower        cdp.Command[Spot, Placement]      = "Keeper.lower"
+	Raise        cdp.Command[Spot, Placement]      = "Keeper.raise"
+	StartFlash   cdp.Command[Spot, Placement]      = "Keeper.startFlash"
+	StopFlash    cdp.Command[Spot, Placement]      = "Keeper.stopFlash"
+	Reclaim      cdp.Command[cdp.None, Usage]      = "Keeper.reclaim"
+	Inspect      cdp.Command[cdp.None, Vitals]     = "Keeper.inspect"
+	AnswerDialog cdp.Command[Answer, cdp.None]     = "Keeper.answerDialog"
+	Guard        cdp.Command[Secret, cdp.None]     = "Keeper.guard"
 
 	Taken         cdp.Event[cdp.None]    = "Keeper.taken"
 	DialogChanged cdp.Event[DialogState] = "Keeper.dialogChanged"
@@ -51,6 +54,13 @@ type Welcome struct {
 	PID      int             `json:"pid"`
 	Headless bool            `json:"headless"`
 	Guarded  bool            `json:"guarded"` // see park.Desk
+	// Secrets are all that were given to Guard.
+	Secrets []string `json:"secrets"`
+}
+
+// Secret is a password that the browser's pages may hold, and that the next server must mask too.
+type Secret struct {
+	Value string `json:"value"`
 }
 
 // Vitals describe one of pup's own processes.
@@ -62,9 +72,16 @@ type Vitals struct {
 // OwnVitals describes this process.
 func OwnVitals() Vitals { return Vitals{os.Getpid(), runtime.NumGoroutine()} }
 
+// Spot names a window, and gives the suffix for its title.
+type Spot struct {
+	cdp.WindowID
+	Suffix string `json:"suffix"`
+}
+
 // Placement is what was verified about a window.
 type Placement struct {
 	State park.State `json:"state"`
+	park.Marks
 }
 
 // Usage tells whether the user is working in one of the browser's windows.

@@ -40,7 +40,7 @@ func (t *Tab) Dialog() *cdp.Dialog {
 	if open == nil {
 		return nil
 	}
-	return &cdp.Dialog{Type: open.Type, Message: t.host.Secrets.Scrub(open.Message), DefaultPrompt: open.DefaultPrompt}
+	return &cdp.Dialog{Type: open.Type, Message: t.host.Secrets.Scrub(open.Message), DefaultPrompt: t.host.Secrets.Scrub(open.DefaultPrompt)}
 }
 
 // errDialog is called under the lock.

@@ -26,7 +26,7 @@ var scripts embed.FS
 var agentSource = sync.OnceValue(func() string {
 	var source strings.Builder
 	source.WriteString("(() => {\n")
-	for _, name := range []string{"dom", "aria", "snapshot", "markdown", "locate", "guard", "pointer", "forms", "agent"} {
+	for _, name := range []string{"dom", "aria", "snapshot", "markdown", "locate", "guard", "pointer", "forms", "login", "agent"} {
 		script, _ := scripts.ReadFile("js/" + name + ".js") // embedded, so it is there
 		source.Write(script)
 	}
@@ -38,6 +38,7 @@ var agentSource = sync.OnceValue(func() string {
 type document struct {
 	frame    *frame
 	session  *cdp.Session
+	secrets  *Secrets
 	world    int
 	agent    string      // object id
 	root     string      // object id of the document itself
@@ -65,7 +66,7 @@ func (t *Tab) document(ctx context.Context, f *frame) (*document, error) {
 	if err != nil {
 		return nil, err
 	}
-	doc = &document{frame: f, session: s, world: world.ExecutionContextID, refs: map[int]int{}}
+	doc = &document{frame: f, session: s, secrets: t.host.Secrets, world: world.ExecutionContextID, refs: map[int]int{}}
 	if err := doc.install(ctx); err != nil {
 		return nil, err
 	}
@@ -211,6 +212,7 @@ func askFully[T any](ctx context.Context, d *document, method string, request an
 		return got, fmt.Errorf("%s: %w", method, err)
 	}
 	if got.Refusal != nil {
+		got.Refusal.Message = d.secrets.Scrub(got.Refusal.Message)
 		return got, got.Refusal
 	}
 	return got, nil

@@ -28,7 +28,7 @@ func (t *Tab) Eval(ctx context.Context, script string) (json.RawMessage, error) 
 	if errors.Is(err, errLimit) {
 		return nil, verb.Fail("script_timeout", "the script's promise did not settle within the time limit").WithHint("Give a larger timeoutMs, or use wait.")
 	}
-	return result, err
+	return t.host.Secrets.hideInJSON(result), err
 }
 
 func (t *Tab) evaluate(ctx context.Context, script string) (json.RawMessage, error) {

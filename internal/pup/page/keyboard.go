@@ -80,11 +80,11 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 		t.host.Secrets.Add(*read.Value)
 		return nil, nil
 	case !read.Holds:
-		return nil, &refusal{Code: "value_rejected", Message: fmt.Sprintf("the field holds %.300q, not what was entered", *read.Value)}
+		return nil, &refusal{Code: "value_rejected", Message: fmt.Sprintf("the field holds %.300q, not what was entered", t.host.Secrets.Scrub(*read.Value))}
 	case *read.Value == text, !replace && strings.HasSuffix(*read.Value, strings.TrimSuffix(text, "\n")):
 		return nil, nil
 	}
-	return read.Value, nil
+	return new(t.host.Secrets.Scrub(*read.Value)), nil
 }
 
 // edit sends the input that changes a focused field.

@@ -2,6 +2,7 @@ package page
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"regexp"
 	"slices"
@@ -19,36 +20,60 @@ const (
 	redacted       = "[redacted]"
 )
 
-// Secrets remembers what password fields have held, to keep it out of what pup reports even when
-// a page repeats it. It lives in memory only.
+// Secrets remembers passwords, to keep them out of what pup reports even when a page repeats them.
+// It lives in memory only.
 type Secrets struct {
-	mu      sync.Mutex
-	values  []string
-	pattern *regexp.Regexp
+	mu sync.Mutex
+	// seen were in password fields, perhaps put there by the caller. guarded came from the vault or
+	// from the user's hands: they are never forgotten, and not even a script's value may show them.
+	seen, guarded      []string
+	anyOne, guardedOne *regexp.Regexp
 }
 
-// Add remembers values.
+// Add remembers what password fields hold.
 func (s *Secrets) Add(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		if len(value) < shortestSecret || len(value) > longestSecret || slices.Contains(s.values, value) {
-			continue
+		if len(value) >= shortestSecret && len(value) <= longestSecret && !slices.Contains(s.seen, value) {
+			s.seen = append(s.seen[max(0, len(s.seen)+1-keptSecrets):], value)
+			s.anyOne = anyOf(slices.Concat(s.seen, s.guarded))
 		}
-		s.values = append(s.values[max(0, len(s.values)+1-keptSecrets):], value)
-		longestFirst := slices.SortedFunc(slices.Values(s.values), func(a, b string) int { return len(b) - len(a) })
-		for i, known := range longestFirst {
-			longestFirst[i] = anySpelling(known)
-		}
-		s.pattern = regexp.MustCompile(strings.Join(longestFirst, "|"))
 	}
+}
+
+// Guard remembers passwords that no caller is to learn.
+func (s *Secrets) Guard(values ...string) {
+	s.mu.Lock()
+	defer s.mu.Unlock()
+	for _, value := range values {
+		if len(value) <= longestSecret && !slices.Contains(s.guarded, value) {
+			s.guarded = append(s.guarded, value)
+			s.anyOne, s.guardedOne = anyOf(slices.Concat(s.seen, s.guarded)), anyOf(s.guarded)
+		}
+	}
+}
+
+// anyOf matches a short value only as a whole word.
+func anyOf(values []string) *regexp.Regexp {
+	patterns := slices.SortedFunc(slices.Values(values), func(a, b string) int { return len(b) - len(a) })
+	for i, value := range patterns {
+		if patterns[i] = anySpelling(value); len(value) < shortestSecret && !strings.ContainsFunc(value, func(r rune) bool { return !isPlain(r) }) {
+			patterns[i] = `\b` + value + `\b`
+		}
+	}
+	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+func isPlain(r rune) bool {
+	return r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z'
 }
 
 // anySpelling matches value with each of its characters as it is, or escaped for a URL, JSON or HTML.
 func anySpelling(value string) string {
 	var pattern strings.Builder
 	for _, r := range value {
-		if r >= '0' && r <= '9' || r >= 'a' && r <= 'z' || r >= 'A' && r <= 'Z' {
+		if isPlain(r) {
 			pattern.WriteRune(r)
 			continue
 		}
@@ -65,14 +90,39 @@ func anySpelling(value string) string {
 }
 
 // Scrub masks every remembered value in text.
-func (s *Secrets) Scrub(text string) string {
+func (s *Secrets) Scrub(text string) string { return s.mask(&s.anyOne, text) }
+
+// Hide masks only the guarded values, for a reply that is otherwise to be exact.
+func (s *Secrets) Hide(text string) string { return s.mask(&s.guardedOne, text) }
+
+func (s *Secrets) mask(which **regexp.Regexp, text string) string {
 	s.mu.Lock()
-	pattern := s.pattern
+	pattern := *which
 	s.mu.Unlock()
 	if pattern == nil {
 		return text
 	}
 	return pattern.ReplaceAllLiteralString(text, redacted)
+}
+
+var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })
+
+// hideInJSON is Hide for each string in a JSON value.
+func (s *Secrets) hideInJSON(value json.RawMessage) json.RawMessage {
+	s.mu.Lock()
+	none := s.guarded == nil
+	s.mu.Unlock()
+	if none || value == nil {
+		return value
+	}
+	return jsonString().ReplaceAllFunc(value, func(literal []byte) []byte {
+		var text string
+		_ = json.Unmarshal(literal, &text) // it is part of valid JSON
+		if hidden := s.Hide(text); hidden != text {
+			literal, _ = json.Marshal(hidden)
+		}
+		return literal
+	})
 }
 
 // scrubAfter spares the start of text, up to the first of some characters: a role, or an address's
@@ -87,7 +137,12 @@ func (s *Secrets) scrubAfter(text, characters string) string {
 
 // LearnSecrets reads the page's password fields, which the user may have filled, before a log is
 // reported. A page that cannot answer at once is passed over: its log is wanted most then.
-func (t *Tab) LearnSecrets(ctx context.Context) {
+func (t *Tab) LearnSecrets(ctx context.Context) { t.readSecrets(ctx, t.host.Secrets.Add) }
+
+// GuardSecrets is LearnSecrets before a script is run in a page that the user has had.
+func (t *Tab) GuardSecrets(ctx context.Context) { t.readSecrets(ctx, t.host.Secrets.Guard) }
+
+func (t *Tab) readSecrets(ctx context.Context, remember func(...string)) {
 	if cond.Read(&t.mu, func() bool { return t.dialog != nil || t.crashed }) {
 		return
 	}
@@ -95,7 +150,7 @@ func (t *Tab) LearnSecrets(ctx context.Context) {
 	defer cancel()
 	learn := func(ctx context.Context, f *frame) (bool, error) {
 		values, err := inDocument(ctx, t, f, func(d *document) ([]string, error) { return ask[[]string](ctx, d, "secretsInPage", nil) })
-		t.host.Secrets.Add(values...)
+		remember(values...)
 		return true, err
 	}
 	if _, err := learn(ctx, t.main); err == nil {

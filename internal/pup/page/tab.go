@@ -4,6 +4,7 @@ package page
 import (
 	"context"
 	"errors"
+	"sync"
 	"time"
 
 	"deskhand/internal/bridge/verb"
@@ -22,6 +23,8 @@ type Host struct {
 	// NewRefs reserves n numbers that no tab has used, and returns the first.
 	NewRefs func(n int) int
 	Secrets *Secrets
+	// Typed is called, on the connection's reader, when the user has typed a password.
+	Typed func(Typed)
 }
 
 // Tab is a page and its frames.
@@ -29,6 +32,8 @@ type Tab struct {
 	TargetID string
 	session  *cdp.Session
 	host     Host
+
+	firstUser sync.Once
 
 	mu         cond.Mutex
 	sessions   map[string]*cdp.Session // its own, and those of its out-of-process frames
@@ -119,6 +124,9 @@ func (t *Tab) follow(s *cdp.Session) {
 // SetAttended gives file dialogs and dragging back to the user, or takes them again.
 func (t *Tab) SetAttended(attended bool) {
 	t.mu.Change(func() { t.unattended = !attended })
+	if attended {
+		t.firstUser.Do(t.followTyping)
+	}
 	cdp.InputInterceptDrags.Send(t.session, cdp.Switch{Enabled: !attended})
 	for _, s := range t.allSessions() {
 		cdp.PageInterceptFileChooser.Send(s, cdp.Switch{Enabled: !attended})
@@ -151,6 +159,9 @@ func (t *Tab) Session() *cdp.Session { return t.session }
 
 // URL returns the tab's address.
 func (t *Tab) URL() string { return t.host.Secrets.scrubAfter(t.Address(), "?#") }
+
+// Secrets returns the passwords that are kept out of what the tab reports.
+func (t *Tab) Secrets() *Secrets { return t.host.Secrets }
 
 // Address is URL without the masking of secrets, for use and never for showing.
 func (t *Tab) Address() string { return cond.Read(&t.mu, func() string { return t.url }) }

@@ -4,7 +4,6 @@ package park
 
 import (
 	"context"
-	"time"
 
 	"deskhand/internal/pup/cdp"
 )
@@ -19,6 +18,21 @@ const (
 	Failed         State = "park-failed"
 	NoWindow       State = "no-window"
 )
+
+// Flash is the state of a window's call for attention.
+type Flash string
+
+// The states of a Flash. The zero value is that of a window that never flashed.
+const (
+	FlashPending Flash = "pending"
+	FlashCleared Flash = "cleared" // the user has been to the window since, or it was stopped
+)
+
+// Marks is how the system knows a window, and whether it is flashing.
+type Marks struct {
+	Handle uint64 `json:"handle"` // 0 if there is no such window
+	Flash  Flash  `json:"flash"`
+}
 
 // Window is a browser window, measured and moved through the browser itself:
 // the system's own calls for that would raise it.
@@ -44,6 +58,11 @@ type Desk interface {
 	Lower(ctx context.Context, w Window) State
 	// Raise gives a window to the user.
 	Raise(ctx context.Context, w Window) State
+	// Mark keeps the first suffix that it is given at the end of a window's title.
+	Mark(ctx context.Context, w Window, suffix string) Marks
+	// Flash starts or stops a window's call for attention, and gives Backgrounded. One that has the
+	// keyboard is left alone, and gives UserForeground.
+	Flash(ctx context.Context, w Window, on bool) State
 	// Reclaim guards again the windows that the user has taken and since left,
 	// and tells whether they are still working in one.
 	Reclaim(ctx context.Context) (inUse bool)
@@ -54,9 +73,6 @@ type Desk interface {
 // home is where a window rests.
 var home = cdp.Bounds{Left: 40, Top: 40, Width: 1280, Height: 860}
 
-// patience is how long a window system gets to carry out a request.
-const patience = 3 * time.Second
-
 // Unmanaged is a desk where nothing can be done about windows, which all have the given state.
 type Unmanaged struct {
 	State     State
@@ -66,23 +82,19 @@ type Unmanaged struct {
 // Headless is the desk of a machine with no display.
 func Headless() Desk { return Unmanaged{State: NoWindow, Arguments: []string{"--headless"}} }
 
-func (u Unmanaged) Flags() []string                     { return u.Arguments }
-func (Unmanaged) Watch(context.Context, int, func())    {}
-func (u Unmanaged) Park(context.Context, Window) State  { return u.State }
-func (u Unmanaged) Lower(context.Context, Window) State { return u.State }
-func (u Unmanaged) Raise(context.Context, Window) State { return u.State }
-func (Unmanaged) Reclaim(context.Context) bool          { return false }
-func (u Unmanaged) Guarded() bool                       { return u.State == NoWindow }
+func (u Unmanaged) Flags() []string                           { return u.Arguments }
+func (Unmanaged) Watch(context.Context, int, func())          {}
+func (u Unmanaged) Park(context.Context, Window) State        { return u.State }
+func (u Unmanaged) Lower(context.Context, Window) State       { return u.State }
+func (u Unmanaged) Raise(context.Context, Window) State       { return u.State }
+func (Unmanaged) Mark(context.Context, Window, string) Marks  { return Marks{} }
+func (u Unmanaged) Flash(context.Context, Window, bool) State { return u.State }
+func (Unmanaged) Reclaim(context.Context) bool                { return false }
+func (u Unmanaged) Guarded() bool                             { return u.State == NoWindow }
 
 func (Unmanaged) Open(_ context.Context, create func(cdp.Bounds) (Window, error)) error {
 	_, err := create(home)
 	return err
-}
-
-// sizeGap measures how unlike two sizes are. The browser's ids for windows mean
-// nothing to the system, so a new window is recognised by its size.
-func sizeGap(b cdp.Bounds, width, height int) int {
-	return max(b.Width-width, width-b.Width) + max(b.Height-height, height-b.Height)
 }
 
 // IsHeadless tells whether a desk has no display.

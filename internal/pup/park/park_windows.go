@@ -28,21 +28,23 @@ type win32 struct {
 	handles map[int]windows.HWND
 	parked  map[int]bool
 	ours    map[int]bool // made by Open, so never the user's popup
+	marked  marked
 }
 
 // Find returns the user's desktop.
 func Find() Desk {
-	return &win32{handles: map[int]windows.HWND{}, parked: map[int]bool{}, ours: map[int]bool{}}
+	return &win32{handles: map[int]windows.HWND{}, parked: map[int]bool{}, ours: map[int]bool{}, marked: marked{windows: map[windows.HWND]*marking{}}}
 }
 
 func (*win32) Flags() []string { return []string{"--window-position=-32000,-32000"} }
 func (*win32) Guarded() bool   { return false }
 
-// Watch only looks: it never moves a window.
+// Watch never moves a window.
 func (d *win32) Watch(ctx context.Context, pid int, taken func()) {
 	d.pid, d.taken = pid, taken
 	go func() {
 		for ticks, was := time.Tick(250*time.Millisecond), false; ctx.Err() == nil; <-ticks {
+			d.marked.refresh()
 			now := d.inUse()
 			if now && !was {
 				taken()

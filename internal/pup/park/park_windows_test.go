@@ -7,12 +7,14 @@ import (
 	"runtime"
 	"slices"
 	"testing"
+	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
 
 	"deskhand/internal/desktop"
 	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
 )
 
 var user32 = windows.NewLazySystemDLL("user32.dll")
@@ -143,5 +145,22 @@ func TestWin32LeavesAnUnplacedWindowOffScreen(t *testing.T) {
 	state := desk.Park(t.Context(), browser)
 	if _, onScreen := browser.place(); state != Failed || onScreen {
 		t.Errorf("%s, on screen %v", state, onScreen)
+	}
+}
+
+func TestWin32KeepsTheSuffixAndSeesTheUsersVisit(t *testing.T) {
+	desk, _, browser := open(t)
+	desk.Park(t.Context(), browser)
+	desk.Mark(t.Context(), browser, " (session: a)")
+	call("SetWindowTextW", uintptr(browser.handle), uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Zoë's shop"))))
+	if !cond.Poll(t.Context(), time.Minute, func() bool { return title(browser.handle) == "Zoë's shop (session: a)" }) {
+		t.Errorf("the title is %q", title(browser.handle))
+	}
+	if desk.Flash(t.Context(), browser, true) != Backgrounded || desk.Mark(t.Context(), browser, "") != (Marks{uint64(browser.handle), FlashPending}) {
+		t.Error("the flash is not pending")
+	}
+	desk.Raise(t.Context(), browser)
+	if desk.Mark(t.Context(), browser, "").Flash != FlashCleared || desk.Flash(t.Context(), browser, true) != UserForeground {
+		t.Error("the user's visit did not clear the flash")
 	}
 }

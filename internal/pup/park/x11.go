@@ -40,10 +40,15 @@ type xWindow struct {
 	managed bool          // the window manager has it
 	held    bool          // the user has it
 	pane    xproto.Window // catches the user's click while it is guarded
+	suffix  string        // of its title
+	flash   Flash
 }
 
 // throughX11 keeps the browser off Wayland, which lets no program order its windows.
 const throughX11 = "--ozone-platform=x11"
+
+// ownClass keeps a taskbar from grouping the windows with the user's own browser.
+const ownClass = "--class=pup"
 
 // Find returns the user's desktop, which under Wayland is XWayland, or Headless.
 func Find() Desk {
@@ -53,7 +58,7 @@ func Find() Desk {
 	}
 	if display.Property(display.Root, "_NET_SUPPORTING_WM_CHECK") == nil { // with no window manager, windows have no order to ask for
 		display.Conn.Close()
-		return Unmanaged{State: Failed, Arguments: []string{throughX11}}
+		return Unmanaged{State: Failed, Arguments: []string{throughX11, ownClass}}
 	}
 	return &x11{X11: display}
 }
@@ -61,7 +66,7 @@ func Find() Desk {
 func (d *x11) Guarded() bool { return true }
 
 func (d *x11) Flags() []string {
-	flags := []string{throughX11}
+	flags := []string{throughX11, ownClass}
 	if spare, ok := d.spareWorkspace(); ok {
 		flags = append(flags, fmt.Sprint("--window-workspace=", spare))
 	}

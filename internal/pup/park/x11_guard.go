@@ -151,12 +151,21 @@ func (d *x11) propertyChanged(e xproto.PropertyNotifyEvent) {
 	switch x := d.lookup(e.Window); {
 	case e.Window == d.Root && e.Atom == d.Atom("_NET_CLIENT_LIST_STACKING"):
 		d.adopt()
-	case x == nil || x.held:
+	case e.Window == d.Root && e.Atom == d.Atom("_NET_ACTIVE_WINDOW"):
+		if active := d.lookup(d.Active()); active != nil {
+			active.flash = active.flash.after(false)
+		}
+	case x == nil:
+	case x.suffix != "" && e.Atom == d.Atom("_NET_WM_NAME"):
+		d.keepTitle(x)
+	case x.suffix != "" && e.Atom == d.Atom("_NET_WM_ICON"):
+		d.keepIcon(x)
+	case x.held:
 	case e.Atom == xproto.AtomWmHints:
 		d.acceptInput(x.id, false)
-	case e.Atom == d.Atom("_NET_WM_STATE") && d.has(x.id, "_NET_WM_STATE", "_NET_WM_STATE_DEMANDS_ATTENTION"):
+	case e.Atom == d.Atom("_NET_WM_STATE") && x.flash != FlashPending && d.has(x.id, "_NET_WM_STATE", demandsAttention):
 		// A refused request for the focus would make the taskbar flash.
-		d.SetState(x.id, "_NET_WM_STATE_DEMANDS_ATTENTION", false)
+		d.SetState(x.id, demandsAttention, false)
 	}
 }
 
@@ -219,7 +228,7 @@ func (d *x11) guard(x *xWindow) {
 func (d *x11) sink(x *xWindow) {
 	d.Ask(x.id, "_NET_RESTACK_WINDOW", desktop.SourcePager, 0, xproto.StackModeBelow)
 	d.SetState(x.id, "_NET_WM_STATE_BELOW", true)
-	d.SetState(x.id, "_NET_WM_STATE_DEMANDS_ATTENTION", false)
+	d.SetState(x.id, demandsAttention, x.flash == FlashPending)
 }
 
 // clicked hands over the window under the user's click, and lets the click through to the page.

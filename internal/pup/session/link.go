@@ -39,6 +39,7 @@ type Tab struct {
 	owner    *Session
 	openerID string // a target id
 	asked    bool   // a verb made it
+	window   uint64 // the system's handle, once it has been placed
 }
 
 // connect returns the profile's link, making one if need be. The profile's turn is held.
@@ -60,6 +61,7 @@ func (m *Manager) connect(ctx context.Context, p *profile, launch bool) (*link, 
 		die()
 		return nil, err
 	}
+	m.secrets.Guard(l.Secrets...)
 	go func() {
 		defer die()
 		<-l.Done()
@@ -104,6 +106,12 @@ func (l *link) followKeeper(s *cdp.Session) {
 		})
 	})
 	keeper.Taken.On(s, func(cdp.None) { l.m.mu.Change(func() { l.attend(true) }) })
+}
+
+func (l *link) typed(typed page.Typed) {
+	l.m.secrets.Guard(typed.Password)
+	keeper.Guard.Send(l.Keeper, keeper.Secret{Value: typed.Password})
+	go l.m.hooks.LoginSent(typed)
 }
 
 func (l *link) hasDialog() bool {
@@ -173,12 +181,12 @@ func (l *link) lost() {
 }
 
 func (l *link) attached(e cdp.Attached) {
-	if e.TargetInfo.Type != "page" {
-		return // a download's hidden page, which has its own owner
+	if e.TargetInfo.Type != "page" || cond.Read(&l.m.mu, func() bool { return l.tabs[e.TargetInfo.TargetID] != nil }) {
+		return // a download's hidden page or a viewer's second look, which have their own owners
 	}
 	m, target := l.m, cdp.Target{TargetID: e.TargetInfo.TargetID}
 	tab := &Tab{openerID: e.TargetInfo.OpenerID, Tab: page.Attach(l.Root.Child(e.SessionID), e.TargetInfo, page.Host{
-		Moved: m.saveSoon, NewRefs: m.refs.take, Secrets: &m.secrets, DialogNearby: l.hasDialog,
+		Moved: m.saveSoon, NewRefs: m.refs.take, Secrets: &m.secrets, DialogNearby: l.hasDialog, Typed: l.typed,
 		AnswerDialog: func(ctx context.Context, answer cdp.DialogAnswer) error {
 			_, err := keeper.AnswerDialog.Do(ctx, l.Keeper, keeper.Answer{Target: target, DialogAnswer: answer})
 			return err
@@ -235,7 +243,11 @@ func (l *link) adopt(tab *Tab) {
 			owner.own(l, tab)
 		}
 	})
-	keeper.Park.Send(l.Keeper, window)
+	if owner = cond.Read(&l.m.mu, func() *Session { return tab.owner }); owner != nil {
+		owner.place(l.life, keeper.Park, tab)
+	} else {
+		keeper.Park.Send(l.Keeper, keeper.Spot{WindowID: window})
+	}
 }
 
 func (l *link) windowOf(ctx context.Context, tab *Tab) (cdp.WindowID, error) {

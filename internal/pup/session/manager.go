@@ -28,6 +28,7 @@ const DefaultName = "default"
 // Manager holds the sessions of one data folder. It is empty until Start.
 type Manager struct {
 	dataDir  string
+	hooks    Hooks
 	launches *semaphore.Weighted // more at once than there are processors would only starve each other
 	secrets  page.Secrets
 	refs     refCounter
@@ -40,6 +41,16 @@ type Manager struct {
 	profiles map[string]*profile
 }
 
+// Hooks tell the program of what no verb has asked for.
+type Hooks struct {
+	// LoginSent hears of a login that the user has typed and sent. It may take its time.
+	LoginSent func(page.Typed)
+	// Changed hears that a session may have come or gone, or have other windows or addresses. It must not wait.
+	Changed func()
+	// Ended hears, under the manager's lock, that a session has closed.
+	Ended func(*Session)
+}
+
 // profile is a browser's data folder, and the browser if it runs.
 type profile struct {
 	name string
@@ -48,9 +59,9 @@ type profile struct {
 }
 
 // NewManager touches nothing on disk.
-func NewManager(dataDir string) *Manager {
+func NewManager(dataDir string, hooks Hooks) *Manager {
 	return &Manager{
-		dataDir: dataDir, launches: semaphore.NewWeighted(int64(runtime.NumCPU())), dirty: make(chan struct{}, 1),
+		dataDir: dataDir, hooks: hooks, launches: semaphore.NewWeighted(int64(runtime.NumCPU())), dirty: make(chan struct{}, 1),
 		sessions: map[string]*Session{}, profiles: map[string]*profile{},
 	}
 }
@@ -196,6 +207,7 @@ func (s *Session) end(ctx context.Context) error {
 			return
 		}
 		delete(m.sessions, fold(s.Name))
+		m.hooks.Ended(s)
 		os.Remove(m.file(s.Name).Path)
 		left, unused = s.tabs, s.profile.link
 		s.link, s.tabs = nil, nil
@@ -209,6 +221,7 @@ func (s *Session) end(ctx context.Context) error {
 		}
 	})
 	m.saving.Unlock()
+	m.hooks.Changed()
 	if recording := s.TakeRecording(); recording != nil {
 		recording.Discard()
 	}

@@ -15,7 +15,6 @@ import (
 	"deskhand/internal/pup/cond"
 	"deskhand/internal/pup/keeper"
 	"deskhand/internal/pup/page"
-	"deskhand/internal/pup/park"
 	video "deskhand/internal/pup/record"
 )
 
@@ -36,6 +35,7 @@ type Session struct {
 	downloads []*Download
 	begun     int // downloads, ever
 	recording *video.Recording
+	updated   *Update
 }
 
 // Profile names the session's profile.
@@ -169,7 +169,7 @@ func (s *Session) Tab(id string) (*Tab, error) {
 	defer s.m.mu.Unlock()
 	var ids []string
 	for _, tab := range s.tabs {
-		if tab.ID == cmp.Or(id, s.record.ActiveTab) {
+		if tab.ID == id {
 			return tab, nil
 		}
 		ids = append(ids, tab.ID)
@@ -178,9 +178,17 @@ func (s *Session) Tab(id string) (*Tab, error) {
 	case ids == nil:
 		return nil, page.ErrTabClosed()
 	case id == "":
-		return s.tabs[0], nil
+		return s.activeTab(), nil
 	}
 	return nil, verb.Fail("tab_not_found", "session %s has no tab %q", s.Name, id).WithHint("Its tabs are " + strings.Join(ids, ", ") + ".")
+}
+
+// activeTab gives nil while the session has none. The lock is held.
+func (s *Session) activeTab() *Tab {
+	if len(s.tabs) == 0 {
+		return nil
+	}
+	return s.tabs[max(0, slices.IndexFunc(s.tabs, func(tab *Tab) bool { return tab.ID == s.record.ActiveTab }))]
 }
 
 // StoppedTab returns a tab with an open dialog, the preferred one if it has any, or nil.
@@ -288,6 +296,26 @@ func (s *Session) Close(ctx context.Context, leave bool) error {
 	return s.end(ctx)
 }
 
+// HomeProfile names the profile that the session was opened on.
+func (s *Session) HomeProfile() string {
+	return cond.Read(&s.m.mu, func() string { return cmp.Or(s.record.HomeProfile, s.record.Profile) })
+}
+
+// MoveTo closes the session, and returns a new one with its name and addresses on another profile.
+func (s *Session) MoveTo(ctx context.Context, profile string, leave bool) (*Session, error) {
+	if fold(profile) == s.Profile() {
+		return s, nil
+	}
+	r := cond.Read(&s.m.mu, func() record { s.noteTabs(); return s.record })
+	r.Profile, r.HomeProfile = fold(profile), s.HomeProfile()
+	if err := s.Close(ctx, leave); err != nil {
+		return nil, err
+	}
+	var moved *Session
+	s.m.mu.Change(func() { moved = s.m.add(r) })
+	return moved, moved.revive(ctx)
+}
+
 // Join connects to the session's browser if that is still running, and otherwise does nothing.
 func (s *Session) Join(ctx context.Context) error {
 	if s.liveLink() != nil {
@@ -301,6 +329,16 @@ func (s *Session) Join(ctx context.Context) error {
 		return err
 	}
 	return nil
+}
+
+// Guard keeps a password out of every reply, this server's and the next one's, for as long as the browser runs.
+func (s *Session) Guard(ctx context.Context, password string) error {
+	s.m.secrets.Guard(password)
+	l, err := s.needLink()
+	if err == nil {
+		_, err = keeper.Guard.Do(ctx, l.Keeper, keeper.Secret{Value: password})
+	}
+	return err
 }
 
 // Emulation returns how the session's tabs differ from the real browser.
@@ -342,21 +380,4 @@ func (s *Session) Recording() *video.Recording {
 func (s *Session) TakeRecording() (recording *video.Recording) {
 	s.m.mu.Change(func() { recording, s.recording = s.recording, nil })
 	return recording
-}
-
-// place asks the keeper to do something with a tab's window.
-func (s *Session) place(ctx context.Context, how cdp.Command[cdp.WindowID, keeper.Placement], tab *Tab) park.State {
-	l := s.liveLink()
-	if l == nil {
-		return park.NoWindow
-	}
-	window, err := l.windowOf(ctx, tab)
-	if err != nil {
-		return park.NoWindow
-	}
-	placement, err := how.Do(ctx, l.Keeper, window)
-	if err != nil {
-		return park.Failed
-	}
-	return placement.State
 }

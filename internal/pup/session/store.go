@@ -19,6 +19,7 @@ import (
 type record struct {
 	Name           string         `json:"sessionId"`
 	Profile        string         `json:"profile"`
+	HomeProfile    string         `json:"homeProfile,omitempty"`
 	Temporary      bool           `json:"temporary,omitempty"`
 	Activated      time.Time      `json:"activated"`
 	Tabs           []savedTab     `json:"tabs"`
@@ -94,6 +95,7 @@ func (m *Manager) saveSoon() {
 func (m *Manager) save() {
 	m.saving.Lock()
 	defer m.saving.Unlock()
+	defer m.hooks.Changed()
 	for _, s := range m.List() {
 		m.mu.Lock()
 		s.noteTabs()

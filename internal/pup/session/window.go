@@ -1,24 +1,100 @@
 package session
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/browser"
 	"deskhand/internal/pup/cdp"
 	"deskhand/internal/pup/cond"
+	"deskhand/internal/pup/identity"
 	"deskhand/internal/pup/keeper"
 	"deskhand/internal/pup/park"
 )
 
 // Placement verifies where the active tab's window is, first parking it if it is new or stranded.
-func (s *Session) Placement(ctx context.Context) park.State {
+func (s *Session) Placement(ctx context.Context) park.State { return s.parkActive(ctx).State }
+
+func (s *Session) parkActive(ctx context.Context) keeper.Placement {
 	tab, err := s.Tab("")
 	if err != nil {
-		return park.NoWindow
+		return keeper.Placement{State: park.NoWindow}
 	}
 	return s.place(ctx, keeper.Park, tab)
+}
+
+// place asks the keeper to do something with a tab's window, and to mark it as the session's.
+func (s *Session) place(ctx context.Context, how cdp.Command[keeper.Spot, keeper.Placement], tab *Tab) keeper.Placement {
+	l := s.liveLink()
+	if l == nil {
+		return keeper.Placement{State: park.NoWindow}
+	}
+	window, err := l.windowOf(ctx, tab)
+	if err != nil {
+		return keeper.Placement{State: park.NoWindow}
+	}
+	placement, err := how.Do(ctx, l.Keeper, keeper.Spot{WindowID: window, Suffix: identity.TitleSuffix(s.Name)})
+	if err != nil {
+		return keeper.Placement{State: park.Failed}
+	}
+	s.m.mu.Change(func() {
+		if tab.window != placement.Handle {
+			tab.window = placement.Handle
+			s.m.hooks.Changed()
+		}
+	})
+	return placement
+}
+
+// Windows gives the system's handles of the session's windows, and the browser that they belong to.
+func (s *Session) Windows() (handles []uint64, of browser.Install) {
+	s.m.mu.Lock()
+	defer s.m.mu.Unlock()
+	for _, tab := range s.tabs {
+		if tab.window != 0 && !slices.Contains(handles, tab.window) {
+			handles, of = append(handles, tab.window), s.link.Browser
+		}
+	}
+	return handles, of
+}
+
+// Flash starts or stops the flashing of a tab's window, and gives its state.
+func (s *Session) Flash(ctx context.Context, tab *Tab, on bool) (string, error) {
+	how := keeper.StopFlash
+	if on {
+		how = keeper.StartFlash
+	}
+	switch placed := s.place(ctx, how, tab); placed.State {
+	case park.NoWindow:
+		return "", errNoDisplay()
+	case park.Failed:
+		return "", verb.Fail("alert_failed", "this desktop did not let the window flash").WithHint("Give a message, which is shown as a notification.")
+	case park.UserForeground:
+		return "already-foreground", nil
+	default:
+		return flashOf(placed), nil
+	}
+}
+
+func flashOf(p keeper.Placement) string { return cmp.Or(string(p.Flash), "none") }
+
+func errNoDisplay() error {
+	return verb.Fail("no_display", "there is no window to show: with no display, the browser runs headless").
+		WithHint("Show the user a screenshot instead, or start pup where there is a desktop.")
+}
+
+// Update is a call that did more than read.
+type Update struct {
+	At   time.Time `json:"ts"`
+	Verb string    `json:"verb"`
+}
+
+// NoteUpdate remembers a call for as long as the server runs.
+func (s *Session) NoteUpdate(byVerb string) {
+	s.m.mu.Change(func() { s.updated = &Update{time.Now().UTC(), byVerb} })
 }
 
 // Raise gives a tab's window to the user, and records why.
@@ -28,12 +104,11 @@ func (s *Session) Raise(ctx context.Context, tab *Tab, byVerb, reason string) er
 		return err
 	}
 	if l.Headless {
-		return verb.Fail("no_display", "there is no window to show: with no display, the browser runs headless").
-			WithHint("Show the user a screenshot instead, or start pup where there is a desktop.")
+		return errNoDisplay()
 	}
 	s.m.mu.Change(func() { s.record.LastForeground = &Foreground{time.Now().UTC(), byVerb, reason} })
 	s.m.saveSoon()
-	state := s.place(ctx, keeper.Raise, tab)
+	state := s.place(ctx, keeper.Raise, tab).State
 	if _, err := cdp.TargetActivate.Do(ctx, l.Root, cdp.Target{TargetID: tab.TargetID}); err != nil {
 		return err
 	}
@@ -48,7 +123,7 @@ func (s *Session) Lower(ctx context.Context) park.State {
 	state := park.NoWindow
 	for _, tab := range s.Tabs() {
 		if placed := s.place(ctx, keeper.Lower, tab); state != park.Failed {
-			state = placed
+			state = placed.State
 		}
 	}
 	s.Reclaim(ctx)
@@ -96,24 +171,27 @@ type Browser struct {
 
 // Info describes a session.
 type Info struct {
-	SessionID      string      `json:"sessionId"`
-	Active         bool        `json:"active" doc:"calls that name no session go to this one"`
-	Profile        string      `json:"profile"`
-	Background     park.State  `json:"background" doc:"what was verified: backgrounded, user-foreground, park-failed or no-window"`
-	Running        bool        `json:"running" doc:"if not, the next call on it reopens its tabs"`
-	Headless       bool        `json:"headless,omitempty" doc:"there is no display, so the browser has no window"`
-	TabCount       int         `json:"tabCount"`
-	URL            string      `json:"url"`
-	Title          *string     `json:"title"`
-	LastForeground *Foreground `json:"lastForeground,omitempty"`
+	SessionID       string      `json:"sessionId"`
+	Active          bool        `json:"active" doc:"calls that name no session go to this one"`
+	Profile         string      `json:"profile"`
+	Background      park.State  `json:"background" doc:"what was verified: backgrounded, user-foreground, park-failed or no-window"`
+	Flash           string      `json:"flash" doc:"none, pending or cleared; see alert_window"`
+	Running         bool        `json:"running" doc:"if not, the next call on it reopens its tabs"`
+	Headless        bool        `json:"headless,omitempty" doc:"there is no display, so the browser has no window"`
+	TabCount        int         `json:"tabCount"`
+	URL             string      `json:"url"`
+	Title           *string     `json:"title"`
+	LastForeground  *Foreground `json:"lastForeground,omitempty"`
+	LastAgentUpdate *Update     `json:"lastAgentUpdate,omitempty"`
 }
 
 // Info describes the session as it is, without starting its browser.
 func (s *Session) Info(ctx context.Context) Info {
-	info := Info{SessionID: s.Name, Active: s.m.Resolve("") == fold(s.Name), Profile: s.Profile(), Background: s.Placement(ctx)}
+	placed := s.parkActive(ctx)
+	info := Info{SessionID: s.Name, Active: s.m.Resolve("") == fold(s.Name), Profile: s.Profile(), Background: placed.State, Flash: flashOf(placed)}
 	s.m.mu.Change(func() {
 		s.noteTabs()
-		info.TabCount, info.LastForeground = len(s.record.Tabs), s.record.LastForeground
+		info.TabCount, info.LastForeground, info.LastAgentUpdate = len(s.record.Tabs), s.record.LastForeground, s.updated
 		for i, saved := range s.record.Tabs {
 			if i == 0 || saved.ID == s.record.ActiveTab {
 				info.URL = saved.URL

@@ -3,6 +3,7 @@
 const methods = {
   aim, aimAndExpect, animationsEnded, beginPress, beginTyping, checkbox, choose, disarm, expectPointer, fileInput, locate, nextChange, nextFrame,
   outOfFrame, pick, readBack, requireFocus, reveal, scrollPosition, secretsInPage, selectionSettled, showRefs, showsText, viewportMiddle, watchInput,
+  clearPasswords, enterLogin, loginButton, loginForm,
   snapshot: (/** @type {Parameters<typeof snapshot>[0]} */ request) => ({ lines: snapshot(request), secrets: secretsInPage() }),
   markdown: (/** @type {Parameters<typeof markdown>[0]} */ request) => ({ lines: markdown(request), secrets: secretsInPage() }),
   isShown: (/** @type {{id: number}} */ { id }) => isShown(elementOf(id)),

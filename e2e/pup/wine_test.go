@@ -1,0 +1,98 @@
+//go:build linux
+
+package pup_test
+
+import (
+	"net/http"
+	"net/http/httptest"
+	"os"
+	"path/filepath"
+	"sync"
+	"testing"
+
+	"deskhand/e2e/harness"
+	"deskhand/e2e/harness/abhost"
+	"deskhand/e2e/harness/wine"
+)
+
+func TestUnderWine(t *testing.T) {
+	t.Parallel()
+	prefix := wine.New(t)
+	// With no X driver, no window manager reorders Wine's windows behind the test's back.
+	if output, err := prefix.Command("reg", "add", `HKCU\Software\Wine\Drivers`, "/v", "Graphics", "/d", "null", "/f").CombinedOutput(); err != nil {
+		t.Fatalf("%v: %s", err, output)
+	}
+	standIn := wine.Build(t, "deskhand/e2e/pup/standin")
+	newUser := func(t *testing.T, env ...string) *harness.User {
+		u := program.User(t, append(prefix.Env(), env...)...)
+		u.Env = append(u.Env, "PUP_HOME="+wine.Path(u.DataDir))
+		// Wine hands its own stderr on to a detached server, so a pipe there would never close.
+		u.Via = []string{"sh", "-c", `exec wine "$0" "$@" 2>/dev/null`, wine.Build(t, program.Package)}
+		return u
+	}
+
+	t.Run("parking, titles and flashing", func(t *testing.T) { prefix.RunTests(t, "deskhand/internal/pup/park", "Win32") })
+
+	t.Run("Credential Manager, and a message box", func(t *testing.T) {
+		u := newUser(t)
+		w := newWitness(t, u)
+		w.Call("credential_set", args{"host": "example.com", "username": "ada", "password": marker}).Has("change", "added")
+		w.Call("credential_set", args{"host": "example.com", "username": "Ada", "password": "another"}).Has("change", "added")
+		reveal := func(button string) (reply harness.Reply) {
+			var asking sync.WaitGroup
+			asking.Go(func() {
+				reply = u.Call("credential_reveal", args{"host": "example.com", "username": "ada", "reason": "for a script"})
+			})
+			if output, err := prefix.Command(standIn, "answer", "Reveal a saved password?", button).CombinedOutput(); err != nil {
+				t.Errorf("%v: %s", err, output)
+			}
+			asking.Wait()
+			return reply
+		}
+		const ok, cancel = "1", "2"
+		reveal(cancel).Refused("consent_denied")
+		reveal(ok).Has("password", marker)
+		w.Call("credential_delete", args{"host": "example.com", "username": "ada"}).OK()
+		w.Call("credential_set", args{"host": "example.com", "username": "ada", "password": "new"}).Has("change", "added")
+	})
+
+	t.Run("installing Chrome asks first, and elevates once", func(t *testing.T) {
+		routes, host, dir := http.NewServeMux(), abhost.Start(t), t.TempDir()
+		routes.HandleFunc("/ChromeStandaloneSetup64.exe", func(w http.ResponseWriter, r *http.Request) { http.ServeFile(w, r, standIn) })
+		server := httptest.NewServer(routes)
+		defer server.Close()
+		host.SetPeers("laptop")
+		runs := filepath.Join(dir, "runs")
+		u := newUser(t, append(host.Env(), "PUP_DOWNLOAD_URL="+server.URL, "SETUP_LOG="+wine.Path(runs))...)
+		// Wine sets LOCALAPPDATA by itself, so a shell inside it changes that.
+		hosted := *u
+		hosted.Via = []string{"wine", "cmd", "/c", "set", "LOCALAPPDATA=" + wine.Path(dir) + "&&", wine.Path(wine.Build(t, program.Package))}
+		hosted.HTTP()
+		harness.Await(t, "the server has tried Chrome for Testing", func() bool {
+			status, _ := u.Call("readiness", nil).Get("install").(map[string]any)
+			return status["stage"] == "failed"
+		})
+		const run = "/silent /install\n"
+		for i, choice := range []string{"Not now", "Approve now"} {
+			_ = os.Remove(runs)
+			u.Call("use", args{"browser": "chrome", "install": true}).OK()
+			question := host.AwaitToast(2*i + 1)
+			harness.Equal(t, "the machine that is also told", host.AwaitToast(2*i+2).Target, "laptop")
+			u.Call("readiness", nil).Has("install.stage", "awaiting_uac").Has("chromeStableNotifyChannel", "ab")
+			harness.Equal(t, "runs before the answer", string(u.Read(runs)), run)
+			host.Click(question, choice)
+			var reply harness.Reply
+			harness.Await(t, "it has ended", func() bool {
+				reply = u.Call("readiness", nil)
+				return reply.Get("install.stage") == "failed" || reply.Get("install.stage") == "installed"
+			})
+			if i == 0 {
+				reply.Has("install.failure.errorCode", "chrome_stable_not_detected")
+				harness.Equal(t, "runs", string(u.Read(runs)), run)
+			} else {
+				reply.Has("pinned.name", "chrome")
+				harness.Equal(t, "runs", string(u.Read(runs)), run+run)
+			}
+		}
+	})
+}
