@@ -65,7 +65,9 @@ func partialOptIns() []Args {
 }
 
 func TestTheGateCasesCoverTheRegistry(t *testing.T) {
-	covered := func(match func(gated) bool) bool { return slices.ContainsFunc(gatedCalls(), match) }
+	covered := func(match func(gated) bool) bool {
+		return slices.ContainsFunc(append(gatedCalls(), sessionGatedCalls()...), match)
+	}
 	var catalog struct {
 		Verbs []struct{ Name, Effect string }
 	}

@@ -47,7 +47,11 @@ func simulatedFor(t testing.TB, env ...string) *seat {
 
 // windowsUser runs swx.exe, with no SOLIDWORKS as yet.
 func windowsUser(t *testing.T, env ...string) *seat {
-	prefix, u := wine.Shared(t), swx.User(t, env...)
+	return windowsUserIn(t, wine.Shared(t), env...)
+}
+
+func windowsUserIn(t *testing.T, prefix *wine.Prefix, env ...string) *seat {
+	u := swx.User(t, env...)
 	// Wine hands its own stderr on to a detached server, so a pipe there would never close.
 	u.Via = []string{"sh", "-c", `exec wine "$0" "$@" 2>/dev/null`, wine.Build(t, swx.Package)}
 	u.Env = append(append(u.Env, prefix.Env()...), "SWX_SCRATCH_DIR="+wine.Path(u.DataDir), "SWX_PATIENCE=10m")

@@ -37,6 +37,7 @@ type manifest struct {
 	Platforms       map[string]platform `json:"platforms"`
 	Detect          *detect             `json:"detect,omitempty"`
 	Timeouts        map[string]int      `json:"timeouts"`
+	Uninstall       string              `json:"uninstall,omitempty"`
 }
 
 type spawn struct {
@@ -79,6 +80,9 @@ func writeManifest(w io.Writer, program *verb.Program, listing Listing) error {
 	for _, v := range program.Verbs {
 		info := v.Info()
 		m.Verbs = append(m.Verbs, program.Prefixed(info.Name))
+		if info.Name == "uninstall" {
+			m.Uninstall = program.Prefixed(info.Name)
+		}
 		if info.AppOptional {
 			appOptional = append(append(appOptional, info.Name), info.Aliases...)
 		}

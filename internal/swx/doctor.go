@@ -22,22 +22,25 @@ import (
 
 type doctorIn struct {
 	Live       bool            `json:"live" doc:"also build, measure and export a block, in a part of its own that is then closed"`
+	Launch     bool            `json:"launch" doc:"start SOLIDWORKS, which must not be running, and check how that goes"`
 	OutputPath verb.OutputPath `json:"outputPath" doc:"for the trace of a live run; one in the data folder by default"`
 	patient
 }
 
 // The doctor's verdicts.
-const pass, fail, couldNotAsk = "pass", "fail", "could_not_ask"
+const pass, fail, alreadyRunning, couldNotAsk, blockedOnSignIn = "pass", "fail", "already_running", "could_not_ask", "blocked_on_sign_in"
 
 type doctorOut struct {
-	Verdict    string       `json:"verdict" enum:"pass,fail,could_not_ask"`
+	Verdict    string       `json:"verdict" enum:"pass,fail,already_running,could_not_ask,blocked_on_sign_in"`
 	Source     string       `json:"source" doc:"whether it examined SOLIDWORKS (live) or the simulator"`
 	Checks     []live.Check `json:"checks"`
 	UserWrites string       `json:"userWrites" enum:"disabled,enabled" doc:"whether this caller can use the write opt-in"`
 	TracePath  string       `json:"tracePath,omitempty" doc:"every COM call of a live run, with no folder or document names"`
 }
 
-func (d doctorOut) ExitCode() int { return map[string]int{fail: 1, couldNotAsk: 3}[d.Verdict] }
+func (d doctorOut) ExitCode() int {
+	return map[string]int{fail: 1, alreadyRunning: 2, couldNotAsk: 3, blockedOnSignIn: 4}[d.Verdict]
+}
 
 func (d doctorOut) Print(p *text.Printer) {
 	var rows [][]string
@@ -63,13 +66,14 @@ type Trace struct {
 
 func (sw *solidworks) doctor() verb.Verb {
 	return verb.Def[doctorIn, doctorOut]{
-		Name: "doctor", AppOptional: true, Timeout: slow,
+		Name: "doctor", AppOptional: true, Timeout: 3 * slow,
 		Summary: "Say what is installed and what will work; with live, prove it on the running SOLIDWORKS.",
 		Details: "The CLI exits with 0 for a pass, 1 if a live check failed, and 3 if SOLIDWORKS could not be asked. " +
+			"With `launch`, also 2 if it was running already, and 4 if it waits for the user's sign-in. " +
 			"Without `live`, a missing or closed SOLIDWORKS is a finding and not a failure.",
 		Plan: func(in doctorIn) verb.Plan {
-			plan := in.plan(map[bool]verb.Effect{true: verb.Create, false: verb.Read}[in.Live])
-			if plan.Needs = verb.Server; host.Absence() != nil {
+			plan := in.plan(map[bool]verb.Effect{true: verb.Create, false: verb.Read}[in.Live || in.Launch])
+			if plan.Needs = verb.Server; !in.Launch && host.Absence() != nil {
 				plan.Needs = verb.Files
 			}
 			return plan
@@ -89,6 +93,12 @@ func (sw *solidworks) examine(ctx context.Context, call *verb.Call, in doctorIn)
 	note("verbs on files", sw.probeDataDir(), fmt.Sprintf("built in, for %s/%s; data in %s", runtime.GOOS, runtime.GOARCH, sw.dataDir))
 	if !out.Checks[0].OK {
 		out.Verdict = fail
+	}
+	if in.Launch {
+		if verdict := sw.checkLaunch(ctx, call, note); verdict != pass {
+			out.Verdict = verdict
+			return out, nil
+		}
 	}
 	var app live.State
 	err := host.Absence()

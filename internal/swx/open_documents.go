@@ -17,12 +17,24 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
+type stateOut struct {
+	live.State
+	blockingDialogs
+}
+
 func (sw *solidworks) state() verb.Verb {
-	return verb.Def[patient, live.State]{
+	return verb.Def[patient, stateOut]{
 		Name: "state", Aliases: []string{"get_app_state"},
-		Summary: "Say which SOLIDWORKS is running, what it has open, and whether the user is in a sketch or a command.",
+		Summary: "Say which SOLIDWORKS is running, what it has open, and whether the user is in a sketch, a command or a dialog.",
 		Plan:    planned[patient](verb.Read),
-		Run:     relay(sw, live.GetState, noArgs[patient]),
+		Run: func(ctx context.Context, call *verb.Call, in patient) (stateOut, error) {
+			dialogs := sw.blockingDialogs(ctx)
+			state, err := ask(ctx, sw, call, live.GetState, in.request(), live.None{})
+			if err != nil && len(dialogs.Dialogs) > 0 {
+				call.Attach("blockingDialogs", dialogs.Dialogs) // the likely cause
+			}
+			return stateOut{state, dialogs}, err
+		},
 	}
 }
 

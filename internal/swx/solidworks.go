@@ -10,25 +10,53 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"deskhand/internal/bridge/ab"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/bridge/watch"
 	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/launch"
 	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/machine"
+	"deskhand/internal/swx/sim/pc"
 )
 
 // solidworks is the server's way to the running application. Every request goes through ask.
 type solidworks struct {
 	dataDir string
-	host    *host.Client
+	program *verb.Program
+	// life ends with the server.
+	life     context.Context
+	host     *host.Client
+	machine  machine.Machine
+	ab       ab.Client
+	launches *launch.Supervisor
+	sessions sessions
+	badge    drivingBadge
+	views    watch.Server
 	// owned guards the server's own record of what swx made and opened.
 	owned sync.Mutex
 }
 
+// simulatorFolder gives the simulator a server and records of its own.
+const simulatorFolder = "simulator"
+
 func newSolidworks(dataDir string) *solidworks {
-	if host.Simulated() { // it gets a server and records of its own
-		dataDir = filepath.Join(dataDir, "simulator")
+	sw := &solidworks{dataDir: dataDir, life: context.Background(), machine: machine.Real{}, ab: ab.New("swx")}
+	if host.Simulated() {
+		sw.dataDir = filepath.Join(dataDir, simulatorFolder)
+		sw.machine = pc.In(sw.dataDir)
 	}
-	return &solidworks{dataDir: dataDir, host: host.NewClient(dataDir)}
+	sw.host, sw.launches = host.NewClient(sw.dataDir), sw.newSupervisor()
+	return sw
+}
+
+// openCommand is the mode in which the executable opens a shortcut, and exits.
+func openCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: machine.OpenCommand, Hidden: true, Args: cobra.ExactArgs(2),
+		RunE: func(_ *cobra.Command, args []string) error { return machine.Open(machine.Route(args[0]), args[1]) },
+	}
 }
 
 // hostCommand is the mode in which the executable is its own COM host.
@@ -82,7 +110,10 @@ func disturbGate(_ context.Context, call *verb.Call) error {
 	if call.Plan.Effect != verb.Disturb {
 		return nil
 	}
-	return call.Override(guard.NeedsOptIn(call.Verb))
+	if err := call.Override(guard.NeedsOptIn(call.Verb)); err != nil { //guard:TestEndingAndClosingNeedTheFullOptIn
+		return err
+	}
+	return nil
 }
 
 // withBook runs f on the server's record, and saves it.
@@ -147,9 +178,10 @@ func (sw *solidworks) send(ctx context.Context, call *verb.Call, request host.Re
 	if call.MissingOptIn() == nil {
 		request.OptIn = call.Common
 	}
-	if reply, err = sw.host.Do(ctx, request, call.Report); err != nil {
+	if reply, err = sw.whenReady(ctx, call, request); err != nil {
 		return reply, err
 	}
+	sw.showBadge()
 	for _, refusal := range reply.Overridden {
 		_ = call.Record("opt_in_host", refusal) // the work is done, and its caller must hear of that
 	}
@@ -188,5 +220,14 @@ func (sw *solidworks) liveVerbs() []verb.Verb {
 		sw.runScript(), sw.getParameters(), sw.setParameter(), sw.addComponent(), sw.propsSet(), sw.rebuildCheck(), sw.getDesignInfo(),
 		sw.inspectBodies(), sw.physicalProperties(), sw.interference(), sw.export(),
 		sw.getPreferences(), sw.setPreference(), sw.runMacro(), sw.comEval(), sw.doctor(),
+	}
+}
+
+// sessionVerbs start, watch and end SOLIDWORKS.
+func (sw *solidworks) sessionVerbs() []verb.Verb {
+	return []verb.Verb{
+		sw.start(), sw.stopVerb(), sw.shutdown(), sw.kill(),
+		sw.windowInfo(), sw.dismissBlockingDialogs(), sw.closeWindowVerb(), sw.screenshot(), sw.watch(), sw.userPresence(), sw.badgeVerb(),
+		sw.closeAllSafely(), sw.resetWorkspace(), sw.recoverList(), sw.checkRecovery(), sw.uninstall(),
 	}
 }

@@ -2,43 +2,46 @@ package swx
 
 import (
 	"context"
-	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
+	"time"
 
 	"deskhand/internal/bridge"
+	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/dialog"
+	"deskhand/internal/swx/health"
 	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/machine"
+	"deskhand/internal/swx/ready"
 )
 
 const hostApp = "SOLIDWORKS"
 
-// installPaths are where classic and 3DEXPERIENCE editions install themselves, as ab spells paths.
-var installPaths = []string{
-	`%ProgramFiles%\SOLIDWORKS Corp*\SOLIDWORKS*\SLDWORKS.exe`,
-	`%ProgramFiles%\Dassault Systemes\SOLIDWORKS*\SOLIDWORKS\SLDWORKS.exe`,
+// installPaths are where SOLIDWORKS installs itself, as ab spells paths.
+func installPaths() (paths []string) {
+	for _, pattern := range machine.Programs {
+		paths = append(paths, `%ProgramFiles%\`+strings.ReplaceAll(pattern, "/", `\`))
+	}
+	return paths
 }
 
-func installed() bool {
-	if host.Installed() {
-		return true
-	}
-	for _, pattern := range installPaths {
-		found, _ := filepath.Glob(strings.Replace(pattern, "%ProgramFiles%", os.Getenv("ProgramFiles"), 1))
-		if runtime.GOOS == "windows" && found != nil {
-			return true
-		}
-	}
-	return false
-}
-
-func light() verb.Light {
+func (sw *solidworks) light() verb.Light {
 	if host.Simulated() {
 		return verb.Light{LED: "yellow", Summary: "Simulator", Tooltip: "SWX_MOCK=1 is set, so a simulator stands in for SOLIDWORKS."}
 	}
-	if installed() {
-		return verb.Light{LED: "green", Summary: "Ready", Tooltip: "SOLIDWORKS is installed."}
+	now := sw.status()
+	switch app := now.Solidworks; {
+	case now.WaitingOn != nil:
+		return verb.Light{LED: "yellow", Summary: "Sign in", Tooltip: "A 3DEXPERIENCE sign-in window is waiting for you."}
+	case app.Health == health.Hung, app.Health == health.Exhausted:
+		return verb.Light{LED: "red", Summary: "SOLIDWORKS is " + string(app.Health), Tooltip: "Saved files can still be read."}
+	case now.Launch != nil && !now.Launch.Finished:
+		return verb.Light{LED: "yellow", Summary: "Starting", Tooltip: "SOLIDWORKS is starting."}
+	case app.ProcessID != nil:
+		return verb.Light{LED: "green", Summary: "Ready", Tooltip: "SOLIDWORKS is running."}
+	case now.Installed:
+		return verb.Light{LED: "yellow", Summary: "Not running", Tooltip: "SOLIDWORKS is not running. Saved files can be read."}
 	}
 	return verb.Light{LED: "yellow", Summary: "Files only", Tooltip: "SOLIDWORKS is not installed. Saved files can be read."}
 }
@@ -46,18 +49,42 @@ func light() verb.Light {
 type noArguments struct{}
 
 type statusOut struct {
-	BridgeVersion string     `json:"bridgeVersion"`
-	UserWrites    string     `json:"userWrites" enum:"disabled,enabled" doc:"whether the write opt-in can be used"`
-	Installed     bool       `json:"installed" doc:"whether SOLIDWORKS is"`
-	DataDir       string     `json:"dataDir" doc:"where swx keeps its own files"`
-	Source        string     `json:"source" enum:"live,simulator" doc:"who answers the verbs that need SOLIDWORKS"`
-	Solidworks    running    `json:"solidworks"`
-	ComHost       hostStatus `json:"comHost" doc:"the child process that makes the COM calls"`
+	BridgeVersion string          `json:"bridgeVersion"`
+	UserWrites    string          `json:"userWrites" enum:"disabled,enabled" doc:"whether the write opt-in can be used"`
+	Installed     bool            `json:"installed" doc:"whether SOLIDWORKS is"`
+	Edition       machine.Edition `json:"edition,omitempty" enum:"classic,3DEXPERIENCE"`
+	DataDir       string          `json:"dataDir" doc:"where swx keeps its own files"`
+	DamagedFiles  []string        `json:"damagedFiles,omitempty" doc:"those of them that were found damaged, and set aside"`
+	Source        string          `json:"source" enum:"live,simulator" doc:"who answers the verbs that need SOLIDWORKS"`
+	Solidworks    appStatus       `json:"solidworks"`
+	Launch        *launchOut      `json:"launch" doc:"the latest, or null"`
+	waiting
+	Visualize *visualizeStatus `json:"visualize,omitempty" doc:"if it is installed"`
+	ComHost   hostStatus       `json:"comHost" doc:"the child process that makes the COM calls"`
 }
 
-type running struct {
-	Running    *bool `json:"running" doc:"null if the processes could not be listed"`
-	ProcessIDs []int `json:"processIds"`
+// waiting says whether the user has to sign in.
+type waiting struct {
+	WaitingOn    *string       `json:"waitingOn" enum:"userSignIn"`
+	SignInWindow *dialog.Login `json:"signInWindow,omitempty"`
+}
+
+func waitingFor(login *dialog.Login) waiting {
+	if login == nil {
+		return waiting{}
+	}
+	return waiting{new("userSignIn"), login}
+}
+
+type appStatus struct {
+	Running    *bool  `json:"running" doc:"null if the processes could not be listed"`
+	ProcessIDs []int  `json:"processIds"`
+	ProcessID  *int   `json:"processId" doc:"the one that the rest describes"`
+	Basis      string `json:"reportedProcessBasis,omitempty" enum:"attached,newest"`
+	health.Report
+	CrashEvidence []string       `json:"crashEvidence,omitempty" doc:"what the session that is gone left in its log"`
+	Ready         *bool          `json:"ready" doc:"null until a call has found out; readiness does"`
+	Readiness     *ready.Verdict `json:"readiness,omitempty"`
 }
 
 type hostStatus struct {
@@ -65,46 +92,97 @@ type hostStatus struct {
 	Busy      bool `json:"busy"`
 }
 
-func (sw *solidworks) running() running {
-	pids, err := sw.host.Instances()
-	if err != nil {
-		return running{}
+// status makes no COM call, and waits for no window.
+func (sw *solidworks) status() statusOut {
+	install := sw.machine.Install()
+	out := statusOut{
+		BridgeVersion: bridge.Version, Installed: install.Edition != "", Edition: install.Edition, DataDir: sw.dataDir, Source: host.Source(),
+		Solidworks: appStatus{Report: health.Report{Health: health.Unknown}}, ComHost: hostStatus{Busy: sw.host.Busy()},
 	}
-	return running{new(len(pids) > 0), append([]int{}, pids...)}
+	if pid := sw.host.PID(); pid != 0 {
+		out.ComHost.ProcessID = &pid
+	}
+	all, blind := sw.census()
+	windows, _ := sw.machine.Windows()
+	logins := dialog.Logins(windows, all)
+	if out.Launch = sw.launchReport(all, blind); logins != nil {
+		out.waiting = waitingFor(&logins[0])
+	}
+	if install.Visualize != "" && blind == nil {
+		out.Visualize = new(visualizeIn(all, logins))
+	}
+	if app := &out.Solidworks; blind == nil {
+		p, basis := sw.described(all)
+		app.Running, app.ProcessIDs, app.Basis = new(p.PID != 0), all.Of(machine.Solidworks).PIDs(), basis
+		if p.PID == 0 {
+			sw.describeAbsence(app)
+		} else if app.ProcessID, app.Report, app.Readiness = &p.PID, sw.healthOf(p, windows), sw.latched(p.Identity); app.Readiness != nil {
+			app.Ready = &app.Readiness.Ready
+		}
+	}
+	return out
+}
+
+// describeAbsence tells a session that crashed from one that was closed.
+func (sw *solidworks) describeAbsence(app *appStatus) {
+	app.Health, app.Ready = health.NotRunning, new(false)
+	if latest := sw.sessions.get(); latest.attached {
+		if marks := sw.crashEvidence(); latest.died || len(marks) > 0 {
+			app.Health, app.CrashEvidence = health.Gone, marks
+		}
+	}
 }
 
 type readinessOut struct {
-	HostApp       string `json:"hostApp"`
-	BridgeVersion string `json:"bridgeVersion"`
-	Installed     bool   `json:"installed"`
-	FilesReady    bool   `json:"filesReady" doc:"verbs that read saved files need nothing else"`
-	Source        string `json:"source" enum:"live,simulator"`
-	Running       *bool  `json:"running" doc:"whether SOLIDWORKS is; null if that could not be told"`
+	HostApp       string         `json:"hostApp"`
+	BridgeVersion string         `json:"bridgeVersion"`
+	Installed     bool           `json:"installed"`
+	FilesReady    bool           `json:"filesReady" doc:"verbs that read saved files need nothing else"`
+	Source        string         `json:"source" enum:"live,simulator"`
+	Running       *bool          `json:"running" doc:"whether SOLIDWORKS is; null if that could not be told"`
+	Ready         *bool          `json:"ready" doc:"whether it has finished starting; null if it could not be asked"`
+	Readiness     *ready.Verdict `json:"readiness,omitempty"`
+	waiting
 }
 
+// quickProbe bounds a question that is only asked in passing.
+const quickProbe = 10 * time.Second
+
 func (sw *solidworks) statusVerbs() []verb.Verb {
-	probe := verb.Always[noArguments](verb.Plan{Effect: verb.Read, Needs: verb.ServerIfRunning})
 	return []verb.Verb{
 		verb.Def[noArguments, statusOut]{
 			Name:     "status",
-			Summary:  "Show the bridge's version, its write posture, and the state of SOLIDWORKS.",
+			Summary:  "Show the bridge's version, its write posture, and the state of SOLIDWORKS, even while that hangs.",
 			Everyday: true, AppOptional: true,
-			Plan: probe,
+			Plan: verb.Always[noArguments](verb.Plan{Effect: verb.Read, Needs: verb.ServerIfRunning}),
 			Run: func(_ context.Context, call *verb.Call, _ noArguments) (statusOut, error) {
-				child := hostStatus{Busy: sw.host.Busy()}
-				if pid := sw.host.PID(); pid != 0 {
-					child.ProcessID = &pid
-				}
-				return statusOut{bridge.Version, call.UserWrites(), installed(), sw.dataDir, host.Source(), sw.running(), child}, nil
+				out := sw.status()
+				out.UserWrites = call.UserWrites()
+				out.DamagedFiles, _ = filepath.Glob(filepath.Join(sw.dataDir, "*"+state.DamagedSuffix+"*"))
+				return out, nil
 			},
 		},
 		verb.Def[noArguments, readinessOut]{
 			Name:        "readiness",
 			Summary:     "Say which kinds of call can be answered now.",
 			AppOptional: true,
-			Plan:        probe,
-			Run: func(context.Context, *verb.Call, noArguments) (readinessOut, error) {
-				return readinessOut{hostApp, bridge.Version, installed(), true, host.Source(), sw.running().Running}, nil
+			Plan: func(noArguments) verb.Plan {
+				if host.Absence() != nil {
+					return verb.Plan{Effect: verb.Read, Needs: verb.ServerIfRunning}
+				}
+				return verb.Plan{Effect: verb.Read, Needs: verb.Server}
+			},
+			Run: func(ctx context.Context, _ *verb.Call, _ noArguments) (readinessOut, error) {
+				now := sw.status()
+				app := now.Solidworks
+				if app.ProcessID != nil && (app.Ready == nil || !*app.Ready) && !sw.host.Busy() {
+					ctx, cancel := context.WithTimeout(ctx, quickProbe)
+					defer cancel()
+					if _, verdict, err := sw.probe(ctx); err == nil {
+						app.Ready, app.Readiness = &verdict.Ready, &verdict
+					}
+				}
+				return readinessOut{hostApp, bridge.Version, now.Installed, true, now.Source, app.Running, app.Ready, app.Readiness, now.waiting}, nil
 			},
 		},
 	}

@@ -2,6 +2,7 @@
 package swx
 
 import (
+	"context"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -25,22 +26,29 @@ func Main() int {
 		Prefixes:      []string{"swx_"},
 		DataDir:       sw.dataDir,
 		OptInVariable: guard.OptInVariable,
-		Light:         light,
-		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), reviewVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs()),
+		Light:         sw.light,
+		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), reviewVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs(), sw.sessionVerbs()),
 		Gates:         []verb.Gate{disturbGate},
+		Start:         func(ctx context.Context, hosted bool) { sw.life = ctx; sw.ab.Start(hosted) },
+		Holds:         func() bool { return sw.launches.Busy() || sw.views.Holds() },
 		Stop:          sw.host.Stop,
 	}
+	sw.program = program
 	return bridge.Main(program, bridge.Listing{
 		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
-		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths,
-	}, hostCommand())
+		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths(),
+	}, hostCommand(), openCommand())
 }
 
-// dataDir is outside any install folder, since an update may wipe those.
 func dataDir() string {
 	if dir, err := filepath.Abs(os.Getenv("SWX_SCRATCH_DIR")); err == nil && os.Getenv("SWX_SCRATCH_DIR") != "" {
 		return dir
 	}
+	return usualDataDir()
+}
+
+// usualDataDir is outside any install folder, since an update may wipe those.
+func usualDataDir() string {
 	home, _ := os.UserHomeDir()
 	base := filepath.Join(home, ".local", "share")
 	switch {

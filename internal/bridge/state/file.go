@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"log"
 	"os"
 	"path/filepath"
+	"strconv"
+	"time"
 )
 
 // ErrNewerFormat marks a file that a later release wrote.
@@ -17,7 +20,14 @@ var ErrNewerFormat = errors.New("it was written by a newer release")
 type File[T any] struct {
 	Path    string
 	Version int
+	// Backup keeps a second copy, which takes the place of a damaged file. That one is set aside.
+	Backup bool
 }
+
+// DamagedSuffix is in the name of a file that was set aside.
+const DamagedSuffix = ".damaged-"
+
+var errDamaged = errors.New("is damaged")
 
 type envelope[T any] struct {
 	FormatVersion int `json:"formatVersion"`
@@ -26,6 +36,22 @@ type envelope[T any] struct {
 
 // Load reads the document. A file that does not exist gives the zero T.
 func (f File[T]) Load() (T, error) {
+	value, err := f.read()
+	if !f.Backup || !errors.Is(err, errDamaged) {
+		return value, err
+	}
+	aside := f.Path + DamagedSuffix + strconv.FormatInt(time.Now().UnixMilli(), 10)
+	log.Printf("%v; it is kept as %s, and its backup is used", err, aside)
+	if err := os.Rename(f.Path, aside); err != nil {
+		return *new(T), err
+	}
+	if value, err = (File[T]{Path: f.Path + ".bak", Version: f.Version}).read(); err != nil {
+		return *new(T), err
+	}
+	return value, f.Save(value)
+}
+
+func (f File[T]) read() (T, error) {
 	var value T
 	raw, err := os.ReadFile(f.Path)
 	if errors.Is(err, fs.ErrNotExist) {
@@ -36,13 +62,13 @@ func (f File[T]) Load() (T, error) {
 	}
 	var stored envelope[json.RawMessage]
 	if err := json.Unmarshal(raw, &stored); err != nil {
-		return value, fmt.Errorf("%s is damaged: %w", f.Path, err)
+		return value, fmt.Errorf("%s %w: %w", f.Path, errDamaged, err)
 	}
 	if stored.FormatVersion > f.Version {
 		return value, fmt.Errorf("%s has format %d: %w", f.Path, stored.FormatVersion, ErrNewerFormat)
 	}
 	if err := json.Unmarshal(stored.Data, &value); err != nil {
-		return value, fmt.Errorf("%s is damaged: %w", f.Path, err)
+		return value, fmt.Errorf("%s %w: %w", f.Path, errDamaged, err)
 	}
 	return value, nil
 }
@@ -53,7 +79,11 @@ func (f File[T]) Save(value T) error {
 	if err != nil {
 		return err
 	}
-	return Replace(f.Path, append(raw, '\n'))
+	raw = append(raw, '\n')
+	if err = Replace(f.Path, raw); err == nil && f.Backup {
+		err = os.WriteFile(f.Path+".bak", raw, 0o600) // a crash can tear only one of the two
+	}
+	return err
 }
 
 // Replace gives one of our own files new content, in one step, readable by this user only.
@@ -71,5 +101,11 @@ func Replace(path string, content []byte) error {
 	if err := errors.Join(err, staged.Sync(), staged.Close()); err != nil {
 		return err
 	}
-	return os.Rename(staged.Name(), path)
+	// On Windows a reader, such as a virus scanner, holds up a rename for a moment.
+	for pause := time.Millisecond; ; pause *= 4 {
+		if err := os.Rename(staged.Name(), path); !errors.Is(err, fs.ErrPermission) || pause > time.Second/2 {
+			return err
+		}
+		time.Sleep(pause)
+	}
 }

@@ -51,23 +51,29 @@ type Call struct {
 	parent      *Call
 	replaceable []string // destinations that the opt-in has opened
 
-	mu       sync.Mutex
-	attached map[string]json.RawMessage
-	scratch  []string
+	mu        sync.Mutex
+	attached  map[string]json.RawMessage
+	annotated map[string]json.RawMessage
+	scratch   []string
 }
 
 // Attach adds a top-level field to the reply, whether the call succeeds or not.
-func (c *Call) Attach(name string, value any) {
+func (c *Call) Attach(name string, value any) { c.add(&c.attached, name, value) }
+
+// Annotate is Attach for a field that only programs care for. The CLI's tables leave it out.
+func (c *Call) Annotate(name string, value any) { c.add(&c.annotated, name, value) }
+
+func (c *Call) add(fields *map[string]json.RawMessage, name string, value any) {
 	encoded, err := marshal(value)
 	if err != nil {
 		panic(err) // a type that JSON cannot hold is the program's fault, and fails this call only
 	}
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.attached == nil {
-		c.attached = map[string]json.RawMessage{}
+	if *fields == nil {
+		*fields = map[string]json.RawMessage{}
 	}
-	c.attached[name] = encoded
+	(*fields)[name] = encoded
 }
 
 // Do runs another verb for the same caller, through all gates. It may use this call's lane.

@@ -107,10 +107,12 @@ func (d *Dispatcher) run(ctx context.Context, request Request, parent *Call) (re
 		Caller: request.Caller, Report: request.OnProgress, dispatcher: d, parent: parent,
 	}
 	reply = d.admit(ctx, call, info, ready)
-	call.recordOutcome(started, reply.Failure)
+	if !call.Plan.Unrecorded {
+		call.recordOutcome(started, reply.Failure)
+	}
 	call.mu.Lock()
 	defer call.mu.Unlock()
-	reply.Attached = maps.Clone(call.attached)
+	reply.Attached, reply.Annotated = maps.Clone(call.attached), maps.Clone(call.annotated)
 	return reply
 }
 

@@ -39,6 +39,8 @@ type Plan struct {
 	Destinations []string
 	// Lane queues the call behind others with the same name. "" means no queue.
 	Lane string
+	// Unrecorded keeps the call out of the ledger and the timings, for one that removes those.
+	Unrecorded bool
 	// Timeout, when set, replaces the verb's own for this call.
 	Timeout time.Duration
 }

@@ -15,6 +15,7 @@ type Reply struct {
 	// Body is the result, or the details of a failure, as a JSON object.
 	Body         json.RawMessage            `json:"body,omitempty"`
 	Attached     map[string]json.RawMessage `json:"attached,omitempty"`
+	Annotated    map[string]json.RawMessage `json:"annotated,omitempty"`
 	Hint         string                     `json:"hint,omitempty"`
 	Picture      string                     `json:"picture,omitempty"`
 	ExitCode     int                        `json:"exitCode,omitempty"`
@@ -73,7 +74,9 @@ func (r Reply) JSON() json.RawMessage {
 }
 
 // Fields is the reply's own content: its body and what was attached.
-func (r Reply) Fields() json.RawMessage { return Join(r.Body, mustMarshal(r.Attached)) }
+func (r Reply) Fields() json.RawMessage {
+	return Join(r.Body, mustMarshal(r.Attached), mustMarshal(r.Annotated))
+}
 
 // Print lays a successful reply out for people.
 func (r Reply) Print(p *text.Printer, info Info) {
@@ -88,7 +91,7 @@ func (r Reply) Print(p *text.Printer, info Info) {
 		printable.Print(p)
 		p.Outline(mustMarshal(r.Attached))
 	} else {
-		p.Outline(r.Fields())
+		p.Outline(Join(r.Body, mustMarshal(r.Attached)))
 	}
 }
 

@@ -40,7 +40,7 @@ type Book struct {
 
 // OpenBook reads a Book. One that cannot be read owns nothing, which refuses more and never less.
 func OpenBook(path string) *Book {
-	file := state.File[Book]{Path: path, Version: 1}
+	file := state.File[Book]{Path: path, Version: 1, Backup: true}
 	book, err := file.Load()
 	if err != nil {
 		log.Printf("every open document now counts as the user's: %v", err)

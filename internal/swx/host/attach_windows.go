@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
@@ -9,12 +10,11 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/windows"
-	"golang.org/x/sys/windows/registry"
 
-	"deskhand/internal/bridge/verb"
 	"deskhand/internal/com"
 	"deskhand/internal/desktop"
 	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/machine"
 	"deskhand/internal/swx/sldworks"
 )
 
@@ -24,15 +24,6 @@ func withoutConsole() *syscall.SysProcAttr {
 	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
 }
 
-// Installed reports whether SOLIDWORKS is registered with COM.
-func Installed() bool {
-	key, err := registry.OpenKey(registry.CLASSES_ROOT, `SldWorks.Application\CLSID`, registry.QUERY_VALUE)
-	return err == nil && key.Close() == nil
-}
-
-// processes lists the running instances of SOLIDWORKS, without COM.
-func processes() ([]int, error) { return desktop.ProcessesNamed("SLDWORKS.exe") }
-
 // attach takes the instance that SWX_SOLIDWORKS_PID names, or else the oldest. It never starts one.
 func attach() (com.Object, guard.Session, error) {
 	var chosen guard.Session
@@ -40,16 +31,18 @@ func attach() (com.Object, guard.Session, error) {
 	if err != nil {
 		return nil, chosen, err
 	}
+	running, err := desktop.Processes()
+	if err != nil {
+		return nil, chosen, err
+	}
 	wanted := os.Getenv("SWX_SOLIDWORKS_PID")
 	for _, name := range names {
 		_, digits, _ := strings.Cut(name, sldworks.MonikerPrefix)
-		pid, err := strconv.Atoi(digits)
-		if err != nil || wanted != "" && wanted != digits {
-			continue
-		}
+		pid, _ := strconv.Atoi(digits)
 		// Without its start time, a session cannot be told from a later one with the same id.
-		if created, err := desktop.ProcessCreated(pid); err == nil && (chosen.PID == 0 || created.UnixNano() < chosen.Started) {
-			chosen = guard.Session{PID: pid, Started: created.UnixNano()}
+		p := machine.Census(running).ByPID(pid)
+		if pid != 0 && p.Created != 0 && (wanted == "" || wanted == digits) && (chosen.PID == 0 || p.Created < chosen.Started) {
+			chosen = guard.Session{PID: pid, Started: p.Created}
 		}
 	}
 	if chosen.PID != 0 {
@@ -58,14 +51,5 @@ func attach() (com.Object, guard.Session, error) {
 			return root, chosen, err
 		}
 	}
-	switch pids, err := processes(); {
-	case err != nil:
-		return nil, chosen, err
-	case len(pids) > 0:
-		return nil, chosen, verb.Fail(CodeUnreachable, "SOLIDWORKS is running as process %v, but cannot be reached over COM", pids).
-			WithHint("It may be starting or waiting for a sign-in, only one of it and swx may be elevated, or SWX_SOLIDWORKS_PID may name another.")
-	case Installed():
-		return nil, chosen, notRunning()
-	}
-	return nil, chosen, notInstalled()
+	return nil, chosen, cmp.Or(Absence(), Unreachable())
 }

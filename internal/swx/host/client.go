@@ -17,7 +17,7 @@ import (
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/live"
-	"deskhand/internal/swx/sim"
+	"deskhand/internal/swx/machine"
 )
 
 const (
@@ -32,25 +32,13 @@ func Absence() error {
 	if Simulated() {
 		return nil
 	}
-	if !Installed() {
-		return notInstalled()
+	switch running, err := (machine.Real{}).Processes(); {
+	case err != nil || machine.Census(running).Of(machine.Solidworks) != nil:
+		return nil
+	case machine.Real{}.Install().Edition == "":
+		return NotInstalled()
 	}
-	if pids, err := processes(); err == nil && len(pids) == 0 {
-		return notRunning()
-	}
-	return nil
-}
-
-// Instances lists the process ids of SOLIDWORKS, without COM, so it answers while that hangs.
-func (c *Client) Instances() ([]int, error) {
-	if !Simulated() {
-		return processes()
-	}
-	world, err := sim.Load(c.dir)
-	if err != nil || world.Started == 0 {
-		return nil, err
-	}
-	return []int{world.PID}, nil
+	return notRunning()
 }
 
 // Client is the server's end. It starts a host on demand, and has one request in flight.
@@ -173,7 +161,7 @@ func (c *Client) Do(ctx context.Context, request Request, report func(job.Progre
 		return Reply{}, ctx.Err()
 	}
 	reply, err := c.exchange(ctx, request, report)
-	if _, inFlight := errors.AsType[*verb.Error](err); inFlight {
+	if _, inFlight := errors.AsType[*verb.Error](err); inFlight && request.Op != live.Probe.Name {
 		// A new host gives back what the dead one had borrowed. Failing that, the next request does.
 		mending, cancel := context.WithTimeout(context.WithoutCancel(ctx), mendLimit)
 		defer cancel()

@@ -24,6 +24,7 @@ const (
 	CodeNotRunning   = "host_app_not_running"
 	CodeUnreachable  = "host_app_com_unreachable"
 	CodeStarting     = "host_app_starting"
+	CodeOtherSession = "host_app_restarted"
 	CodeCrashed      = "com_host_crashed"
 )
 
@@ -35,6 +36,8 @@ type Request struct {
 	// File takes the place of Target. If it is not open, it is opened read-only for the request.
 	File        string `json:"file,omitempty"`
 	Destination string `json:"destination,omitempty"`
+	// Ready, if set, is the session that the server has found to be ready. In any other, nothing is done.
+	Ready *guard.Session `json:"ready,omitempty"`
 	// OptIn is the call's half of the write opt-in. The host reads the user's half for itself.
 	OptIn verb.Common `json:"optIn"`
 	// Patience is how long a busy SOLIDWORKS is waited for.

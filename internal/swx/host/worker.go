@@ -80,13 +80,20 @@ func attachSimulator(dir string) (com.Object, guard.Session, error) {
 	return simulator.App(), guard.Session{PID: fresh.PID, Started: fresh.Started}, nil
 }
 
-func notInstalled() error {
+// NotInstalled is the refusal of all that needs SOLIDWORKS on a machine without it.
+func NotInstalled() error {
 	return verb.Fail(CodeNotInstalled, "this needs SOLIDWORKS, which is not installed here").
 		WithHint("Verbs that take a filePath work without it. SWX_MOCK=1 selects a simulator, for trying things out.")
 }
 
+// Unreachable is the failure of a SOLIDWORKS that runs, and has not registered with COM.
+func Unreachable() error {
+	return verb.Fail(CodeUnreachable, "SOLIDWORKS is running, but cannot be reached over COM").
+		WithHint("Ask the user to look at it: it may be starting or waiting for a sign-in. Or only one of it and swx is elevated, or SWX_SOLIDWORKS_PID names another.")
+}
+
 func notRunning() error {
-	return verb.Fail(CodeNotRunning, "SOLIDWORKS is not running").WithHint("Start it, then call again.")
+	return verb.Fail(CodeNotRunning, "SOLIDWORKS is not running").WithHint("Call start, or ask the user to start it.")
 }
 
 // Answer carries out one request.
@@ -114,6 +121,9 @@ func (w Worker) answer(request Request, report func(job.Progress), reply *Reply)
 		return nil, err
 	}
 	defer root.Release()
+	if request.Ready != nil && *request.Ready != session { //guard:TestARestartedSolidworksIsNotBornReady
+		return nil, verb.Fail(CodeOtherSession, "SOLIDWORKS has been restarted").WithHint("Nothing was done. Call again.")
+	}
 	var recorder com.Recorder
 	if request.Trace {
 		root = recorder.Root(root)
@@ -159,6 +169,9 @@ func settle(s *live.Session) {
 // admit finds the request's target, and is the host's own veto. It relies on nothing that the server
 // has checked.
 func admit(s *live.Session, terms live.Terms, request Request) error {
+	if terms.Name == live.Probe.Name {
+		return nil
+	}
 	if s.App.ProcessID(); !s.App.Started() {
 		return verb.Fail(CodeStarting, "SOLIDWORKS is still starting").WithHint("Try again in a few seconds.")
 	}

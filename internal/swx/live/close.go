@@ -50,17 +50,26 @@ func (s *Session) close(d Document, mode discarding) error {
 	return err
 }
 
-func (s *Session) checkClosing(d Document, open []Document, mode discarding) error {
+// leaving lists d, and then the hidden documents that no other shown one uses.
+func leaving(d Document, open []Document) []Document {
 	going := []Document{d}
 	if slices.ContainsFunc(open, Document.hidden) {
-		own := uses(d)
 		kept := uses(slices.DeleteFunc(slices.Clone(open), func(o Document) bool { return o.hidden() || o.Is(d.Identity) })...)
 		for _, o := range open {
-			key := fileKey(o.Identity.Path)
-			if !o.hidden() || kept[key] || IsVirtual(o.Identity.Path) || o.Is(d.Identity) {
-				continue
+			if o.hidden() && !kept[fileKey(o.Identity.Path)] && !o.Is(d.Identity) {
+				going = append(going, o)
 			}
-			if going = append(going, o); !own[key] && s.Book.Claim(o.Identity).Origin == guard.Users {
+		}
+	}
+	return going
+}
+
+func (s *Session) checkClosing(d Document, open []Document, mode discarding) error {
+	going := slices.DeleteFunc(leaving(d, open), func(o Document) bool { return !o.Is(d.Identity) && IsVirtual(o.Identity.Path) })
+	if len(going) > 1 {
+		own := uses(d)
+		for _, o := range going[1:] {
+			if !own[fileKey(o.Identity.Path)] && s.Book.Claim(o.Identity).Origin == guard.Users {
 				return verb.Fail(CodeSideEffect, "closing a document would also close %s, which the user has open without a window", o.Identity.Title).
 					WithHint("Leave it open, or ask the user to close that document first.")
 			}

@@ -119,8 +119,10 @@ func (s *Session) create(in NewArgs) error {
 				return doc, nil
 			}
 		}
-		return sldworks.Doc{}, verb.Fail("template_failed", "SOLIDWORKS made no %s from the templates %q", in.Kind, candidates).
-			WithHint("Name a template that exists. If it does, SOLIDWORKS may be out of memory: close documents, and do not retry in a loop.")
+		if slices.ContainsFunc(candidates, func(template string) bool { _, err := os.Stat(template); return err == nil }) {
+			return sldworks.Doc{}, verb.Fail(CodeExhausted, "SOLIDWORKS made no %s from a template that exists, so it has run out of resources", in.Kind)
+		}
+		return sldworks.Doc{}, verb.Fail("template_failed", "none of the templates %q exists", candidates).WithHint("Name one that does.")
 	})
 	if err != nil {
 		return err

@@ -88,6 +88,7 @@ func (o Op[In, Out]) Call(s *Session, args json.RawMessage) (any, error) {
 // Operations is all that the host will do.
 func Operations() []Operation {
 	return []Operation{
+		Probe, Exit, CloseRescued,
 		Mend, TakeCensus, GetState, NewDocument, Open, OpenForWriting, Import, Show, Save, SaveAs, Close, CloseAll, CloseImports,
 		RunScript, CheckScript, GetParameters, SetParameter, SetProperties, GetPreferences, SetPreferences,
 		AddComponent, DesignInfo, InspectBodies, PhysicalProperties, Interference, RebuildCheck, Export, RunMacro, Eval, SelfTest,

@@ -42,6 +42,7 @@ func (s *Simulator) App() com.Object {
 		do("ISldWorks.LoadFile4", "ssoI>o", s.loadFile),
 		do("ISldWorks.ActivateDoc3", "sbiI>o", s.activate),
 		do("ISldWorks.CloseDoc", "s", s.closeDoc),
+		do("ISldWorks.ExitApp", "", s.exitApp),
 		do("ISldWorks.RunMacro2", "sssiI>b", s.runMacro),
 
 		ask("ISldWorks.GetUserPreferenceToggle", "i>b", func(a args) any { return s.Toggles[a.int(0)] }),

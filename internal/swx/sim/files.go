@@ -163,6 +163,9 @@ func (s *Simulator) save(d *Doc, path string, options int32, failure any) any {
 	case options&asCopy == 0 && s.loaded(path) != nil && s.loaded(path) != d, d.write(path) != nil:
 		return fail(generic)
 	}
+	if s.inert { // it reports success for a file that is cut short
+		return os.Truncate(path, int64(len(nativeHeader))) == nil
+	}
 	if options&asCopy == 0 {
 		s.rename(d, path)
 	}

@@ -28,6 +28,7 @@ type World struct {
 	PID           int
 	Started       int64 // Unix nanoseconds; 0 when it is not running
 	Starting      bool
+	NeedsPriming  bool
 	Language      string // english, german or chinese-simplified
 	// HideExtensions is the Explorer setting that takes them out of titles.
 	HideExtensions bool

@@ -1,5 +1,5 @@
 // Command sldworks serves the simulator as an out-of-process COM server, from the folder that is its
-// argument. It takes over SOLIDWORKS's ProgID, so it runs only under Wine.
+// first argument, and with a second it has windows too. It takes over SOLIDWORKS's ProgID, so it runs only under Wine.
 package main
 
 import (
@@ -16,6 +16,11 @@ import (
 )
 
 func main() {
+	if len(os.Args) > 2 {
+		if err := showFrame(os.Args[1]); err != nil {
+			log.Fatal(err)
+		}
+	}
 	if err := publish(os.Args[1]); err != nil {
 		log.Fatal(err)
 	}

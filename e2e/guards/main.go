@@ -1,0 +1,124 @@
+// Command guards shows that every guard is wired in. It takes out each in turn, and requires a test
+// of the built program to fail for that. No file of the checkout is changed.
+//
+//	go run ./e2e/guards [part of a path or of a test's name]
+//
+// A guard is a statement whose first line ends in a comment such as //guard:TestName, naming a
+// test in e2e/swx.
+package main
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"go/ast"
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"log"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/e2e/harness"
+)
+
+type guard struct {
+	path, test string
+	line       int
+	// without is the source of its file, with the statement switched off.
+	without []byte
+}
+
+func main() {
+	guards, err := find(filepath.Join(harness.Root(), "internal"))
+	if err != nil {
+		log.Fatal(err)
+	}
+	var tests []string
+	guards = slices.DeleteFunc(guards, func(g guard) bool { return len(os.Args) > 1 && !strings.Contains(g.path+" "+g.test, os.Args[1]) })
+	for _, g := range guards {
+		tests = append(tests, g.test)
+	}
+	if output, err := goTest(strings.Join(tests, "|"), ""); err != nil || guards == nil {
+		log.Fatalf("the tests must pass with the %d guards in place: %v\n%s", len(guards), err, output)
+	}
+	missed := 0
+	for _, g := range guards {
+		verdict := "caught by"
+		if err := g.remove(); err != nil {
+			verdict, missed = fmt.Sprintf("NOT CAUGHT (%v) by", err), missed+1
+		}
+		place, _ := filepath.Rel(harness.Root(), g.path)
+		fmt.Printf("%s:%d: %s %s\n", place, g.line, verdict, g.test)
+	}
+	if fmt.Printf("%d of %d guards were caught\n", len(guards)-missed, len(guards)); missed > 0 {
+		os.Exit(1)
+	}
+}
+
+func find(root string) (guards []guard, err error) {
+	err = filepath.WalkDir(root, func(path string, _ fs.DirEntry, err error) error {
+		if err != nil || filepath.Ext(path) != ".go" {
+			return err
+		}
+		source, err := os.ReadFile(path)
+		if err != nil {
+			return err
+		}
+		positions := token.NewFileSet()
+		file, err := parser.ParseFile(positions, path, source, 0)
+		for i, text := range strings.Split(string(source), "\n") {
+			if _, test, marked := strings.Cut(text, "//guard:"); marked && err == nil {
+				g := guard{path: path, test: test, line: i + 1}
+				if g.without = switchOff(source, positions, file, g.line); g.without == nil {
+					return fmt.Errorf("%s:%d: no if statement starts here", path, g.line)
+				}
+				guards = append(guards, g)
+			}
+		}
+		return err
+	})
+	return guards, err
+}
+
+func switchOff(source []byte, positions *token.FileSet, file *ast.File, line int) []byte {
+	for node := range ast.Preorder(file) {
+		if _, isIf := node.(*ast.IfStmt); isIf && positions.Position(node.Pos()).Line == line {
+			from, to := positions.Position(node.Pos()).Offset, positions.Position(node.End()).Offset
+			return slices.Concat(source[:from], []byte("if false {\n"), source[from:to], []byte("\n}"), source[to:])
+		}
+	}
+	return nil
+}
+
+// remove is nil if the guard's own test fails without it.
+func (g guard) remove() error {
+	dir, err := os.MkdirTemp("", "guard")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	source, overlay := filepath.Join(dir, "source.go"), filepath.Join(dir, "overlay.json")
+	replacement, _ := json.Marshal(map[string]map[string]string{"Replace": {g.path: source}}) // only strings
+	if err := errors.Join(os.WriteFile(source, g.without, 0o600), os.WriteFile(overlay, replacement, 0o600)); err != nil {
+		return err
+	}
+	switch output, err := goTest(g.test, overlay); {
+	case strings.Contains(output, "--- FAIL: "+g.test):
+		return nil
+	case err != nil:
+		return fmt.Errorf("the test did not run to its end: %s", output)
+	}
+	return errors.New("it passes")
+}
+
+// goTest builds the tests as they are. Only the program that they build gets the overlay.
+func goTest(pattern, overlay string) (string, error) {
+	command := exec.Command("go", "test", "./e2e/swx", "-count=1", "-timeout=5m", "-run", "^("+pattern+")$")
+	command.Dir, command.Env = harness.Root(), append(os.Environ(), harness.OverlayVariable+"="+overlay)
+	output, err := command.CombinedOutput()
+	return string(output), err
+}

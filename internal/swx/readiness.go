@@ -1,0 +1,127 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"log"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/desktop"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/launch"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/ready"
+)
+
+// readySessions is the latch: a session that was ready once stays so, whatever its log says later.
+func (sw *solidworks) readySessions() state.File[[]desktop.Identity] {
+	return state.File[[]desktop.Identity]{Path: filepath.Join(sw.dataDir, "ready-sessions.json"), Version: 1, Backup: true}
+}
+
+// latched returns what is known of a session's readiness without asking it, or nil.
+func (sw *solidworks) latched(id desktop.Identity) *ready.Verdict {
+	if latest := sw.sessions.get(); latest.id == id && latest.verdict != nil {
+		return latest.verdict
+	}
+	if known, _ := sw.readySessions().Load(); slices.Contains(known, id) { //guard:TestAReadySessionStaysReady
+		return new(ready.Is("readyBeforeThisBridgeRestarted"))
+	}
+	return nil
+}
+
+// probe asks the SOLIDWORKS that the host attaches to whether it has started, and judges its answer.
+func (sw *solidworks) probe(ctx context.Context) (desktop.Identity, ready.Verdict, error) {
+	reply, err := sw.exchange(ctx, host.Request{Op: live.Probe.Name, Args: []byte("{}")}, func(job.Progress) {})
+	if err == nil && reply.Failure != nil {
+		err = reply.Failure
+	}
+	id := identityOf(reply.Session)
+	e := ready.Evidence{Now: sw.machine.Now().Wall, Started: time.Unix(0, id.Created)}
+	if err != nil || json.Unmarshal(reply.Result, &e.Completed) != nil {
+		return desktop.Identity{}, ready.Verdict{}, err
+	}
+	verdict := sw.latched(id)
+	if verdict == nil || !verdict.Ready {
+		file, err := sw.machine.PerformanceLog()
+		if e.Written, e.LogError = file.Modified, err; err == nil {
+			e.Log, e.LogError = sw.machine.Read(file)
+		}
+		verdict = nil
+	}
+	sw.sessions.update(id, func(s *session) {
+		if verdict == nil {
+			s.watch.LongRunning = launch.Setting("SWX_LONG_RUNNING_SECS", 600, time.Second)
+			if verdict = new(s.watch.Judge(e)); verdict.Ready {
+				sw.latch(id)
+			}
+		}
+		s.verdict = verdict
+	})
+	return id, *verdict, nil
+}
+
+func (sw *solidworks) latch(id desktop.Identity) {
+	const kept = 8
+	known, _ := sw.readySessions().Load()
+	if err := sw.readySessions().Save(append(known[max(0, len(known)-kept):], id)); err != nil {
+		log.Print("a restart will judge readiness afresh: ", err)
+	}
+}
+
+// gateReading is the readiness that a reply carries.
+type gateReading struct {
+	ready.Verdict
+	EvaluatedAt string `json:"evaluatedAt"`
+}
+
+type stillStarting struct {
+	RetryAfterSeconds int  `json:"retryAfterSeconds"`
+	Unverifiable      bool `json:"startingUnverifiable,omitempty"`
+}
+
+// whenReady is the readiness gate, which every request for a verb passes. The host is told which
+// session passed, so one that has taken its place in the meantime gets nothing.
+func (sw *solidworks) whenReady(ctx context.Context, call *verb.Call, request host.Request) (reply host.Reply, err error) {
+	for range 2 {
+		latest := sw.sessions.get()
+		id, verdict := latest.id, *cmp.Or(latest.verdict, &ready.Verdict{})
+		if !verdict.Ready {
+			if id, verdict, err = sw.probe(ctx); err != nil {
+				return reply, err
+			}
+		}
+		onlyReads := call.Plan.Effect == verb.Read && request.File == ""
+		if !verdict.Ready && (!verdict.ReadsAllowed || !onlyReads) { //guard:TestVerbsWaitForReadiness
+			call.Annotate("readiness", gateReading{verdict, "gate"})
+			return reply, notReady(verdict)
+		}
+		// A request that names its own session is for that one alone.
+		vetted := request
+		vetted.Ready = cmp.Or(request.Ready, &guard.Session{PID: id.PID, Started: id.Created})
+		if reply, err = sw.exchange(ctx, vetted, call.Report); reply.Session == *vetted.Ready {
+			call.Annotate("readiness", gateReading{verdict, "gate"})
+		}
+		if reply.Failure == nil || reply.Failure.Code != host.CodeOtherSession {
+			break
+		}
+	}
+	return reply, err
+}
+
+func notReady(verdict ready.Verdict) error {
+	what, hint := "SOLIDWORKS is still starting", "Nothing was sent to it. Call start, which waits until it is ready."
+	if verdict.State == ready.Unverifiable {
+		what = "it cannot be verified that SOLIDWORKS has finished starting"
+	}
+	if verdict.TimedOut {
+		hint = "This has gone on for over five minutes: ask the user to look at SOLIDWORKS."
+	}
+	return verb.Fail(host.CodeStarting, "%s: %s", what, verdict.Why).WithHint(hint).WithDetails(stillStarting{5, verdict.State == ready.Unverifiable})
+}

@@ -1,0 +1,56 @@
+// Package rescue keeps copies of unsaved work. They may be the only ones, so nothing here deletes a
+// verified copy, and their folder must be one that nothing else empties.
+package rescue
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+)
+
+// FolderName is that of the recovery folder, inside the data folder.
+const FolderName = "recovery"
+
+// CheckFolder refuses a recovery folder that an update, an uninstaller or a clean-up would take.
+// usual is the default data folder: a program that lies above that, as in the user's home, is not "installed" there.
+func CheckFolder(dir, usual string) error {
+	const hint = "Nothing was closed. Point SWX_SCRATCH_DIR at a folder that only you would delete."
+	var installs []string
+	if self, err := os.Executable(); err == nil && !inside(usual, filepath.Dir(self)) {
+		installs = append(installs, filepath.Dir(self))
+	}
+	if local := os.Getenv("LOCALAPPDATA"); local != "" {
+		installs = append(installs, filepath.Join(local, "Adom Bridge"))
+	}
+	for _, install := range append(installs, os.Getenv("ProgramFiles")) {
+		if inside(dir, install) {
+			return verb.Fail("recovery_inside_install_dir", "rescued work would go to %s, and an update may wipe %s", dir, install).WithHint(hint)
+		}
+	}
+	if inside(dir, os.TempDir()) {
+		return verb.Fail("data_root_is_temp", "rescued work would go to %s, which is in the temporary folder", dir).WithHint(hint)
+	}
+	return nil
+}
+
+// inside compares folders and not their names, so links and other spellings make no difference.
+func inside(path, outer string) bool {
+	wanted, err := os.Stat(outer)
+	if err != nil {
+		return outer != "" && strings.HasPrefix(strings.ToLower(path), strings.ToLower(filepath.Clean(outer)+string(filepath.Separator)))
+	}
+	for {
+		if resolved, err := filepath.EvalSymlinks(path); err == nil {
+			path = resolved
+		}
+		if info, err := os.Stat(path); err == nil && os.SameFile(info, wanted) {
+			return true
+		}
+		if filepath.Dir(path) == path {
+			return false
+		}
+		path = filepath.Dir(path)
+	}
+}

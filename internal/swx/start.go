@@ -1,0 +1,300 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"path/filepath"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/desktop"
+	"deskhand/internal/swx/health"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/launch"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/machine"
+	"deskhand/internal/swx/ready"
+)
+
+const (
+	codeLaunchBlocked = "host_app_launch_blocked"
+	codeLaunchBackoff = "host_app_launch_backoff"
+	codeLaunchFailed  = "host_app_launch_failed"
+)
+
+func (sw *solidworks) newSupervisor() *launch.Supervisor {
+	return &launch.Supervisor{
+		Machine: sw.machine, Settings: launch.FromEnvironment(),
+		Store: state.File[launch.Record]{Path: filepath.Join(sw.dataDir, "launch-state.json"), Version: 1, Backup: true},
+		Attach: func(ctx context.Context) desktop.Identity {
+			ctx, cancel := context.WithTimeout(ctx, quickProbe)
+			defer cancel()
+			id, _, _ := sw.probe(ctx)
+			return id
+		},
+		Ledger: func(e launch.Event) {
+			_ = sw.program.Ledger().Append(verb.Action{At: time.Now().UTC(), Action: e.Action, Verb: "start", Detail: e.Detail})
+		},
+	}
+}
+
+type launchOut struct {
+	Stage         launch.Stage   `json:"stage"`
+	RecordedStage launch.Stage   `json:"recordedStage,omitempty" doc:"when the stage is ended"`
+	EndedWhy      string         `json:"endedWhy,omitempty"`
+	Finished      bool           `json:"finished"`
+	Outcome       launch.Outcome `json:"outcome,omitempty"`
+	Advice        string         `json:"advice"`
+	AgeSeconds    int            `json:"ageSeconds"`
+	Preferred     machine.Route  `json:"preferredRoute,omitempty"`
+	ChainPIDs     []int          `json:"chainPids"`
+	CrashRecovery string         `json:"crashRecovery" enum:"off,on"`
+	CrashReporter string         `json:"crashReporter,omitempty" enum:"seen,restarted"`
+	RoutesTried   []launch.Try   `json:"routesTried"`
+}
+
+func adviceAfter(outcome launch.Outcome) string {
+	const ask = "Ask the user to start SOLIDWORKS from their Start menu."
+	switch outcome {
+	case "":
+		return "It is starting. Call start again to wait; that launches nothing."
+	case launch.Attached:
+		return "SOLIDWORKS is up."
+	case launch.NotAttached:
+		return "SOLIDWORKS is on the user's screen but does not answer. Ask them to look at it."
+	case launch.SignInTooLong:
+		return "The 3DEXPERIENCE sign-in has not finished. Nothing was ended. Ask the user to look for its window."
+	case launch.Abandoned:
+		return "The server that watched this launch has ended. start waits for whatever is left of it."
+	case launch.Crashed:
+		return "SOLIDWORKS crashed as it started. Its crash reporter may offer the user a restart."
+	case launch.ChainMayRemain:
+		return "The launcher stalled, and swx could not account for all that it started. The user may end CATSTART.exe and SWXDesktopLauncher.exe in Task Manager. " + ask
+	case launch.Blind:
+		return "The running processes could not be listed, so nothing was launched. " + ask
+	}
+	return "Every route stalled. " + ask
+}
+
+// launchReport holds the record against what is running, since a record outlives its processes.
+func (sw *solidworks) launchReport(running machine.Census, blind error) *launchOut {
+	record := sw.launches.Record()
+	a := record.Attempt
+	if a == nil {
+		return nil
+	}
+	out := &launchOut{
+		Stage: a.Stage, Finished: a.Finished(), Outcome: a.Outcome, Advice: adviceAfter(a.Outcome), Preferred: record.Preferred,
+		AgeSeconds: max(0, int(sw.machine.Now().Wall.Sub(a.StartedAt).Seconds())), ChainPIDs: []int{},
+		CrashRecovery: map[bool]string{true: "on", false: "off"}[sw.launches.Settings.CrashRecovery], CrashReporter: a.CrashReporter, RoutesTried: a.Tries,
+	}
+	for _, id := range a.Latest().Chain {
+		out.ChainPIDs = append(out.ChainPIDs, id.PID)
+	}
+	switch latest := sw.sessions.get(); {
+	case !a.Finished() || blind != nil:
+	case a.Outcome == launch.Abandoned && latest.attached && running.Has(latest.id):
+		out.Stage, out.Advice = launch.IsAttached, adviceAfter(launch.Attached)
+	case a.Outlived(running) && a.Stage != launch.Exhausted && a.Outcome != launch.Crashed:
+		out.Stage, out.RecordedStage, out.EndedWhy = launch.Ended, a.Stage, "none of its processes is running"
+		out.Advice = "That launch is over. start begins a new one."
+	}
+	return out
+}
+
+type startIn struct {
+	App         string  `json:"app" enum:"solidworks,visualize" arg:"positional" doc:"solidworks by default"`
+	SignIn      string  `json:"signIn" enum:"wait,auto" doc:"when a sign-in window comes: wait for the user, the default, or call sign_in once"`
+	WaitSeconds *uint16 `json:"waitSeconds" doc:"how long to wait before answering that it is still starting; 40 by default"`
+}
+
+func (in startIn) wait() time.Duration {
+	return time.Duration(*cmp.Or(in.WaitSeconds, new(uint16(40)))) * time.Second
+}
+
+type startOut struct {
+	Started        bool           `json:"started" doc:"it is running, or on its way"`
+	LaunchedNow    bool           `json:"launchedNow" doc:"this call began the launch"`
+	StillLaunching bool           `json:"stillLaunching" doc:"it does not answer yet"`
+	StillStarting  bool           `json:"stillStarting" doc:"it answers, and is still loading"`
+	Stage          string         `json:"stage" doc:"ready, starting, or the stage of the launch"`
+	Route          machine.Route  `json:"route,omitempty"`
+	AgeSeconds     int            `json:"ageSeconds,omitempty"`
+	StatusVerb     string         `json:"statusVerb,omitempty"`
+	Launch         *launchOut     `json:"launch,omitempty"`
+	Readiness      *ready.Verdict `json:"readiness,omitempty"`
+	waiting
+}
+
+func (out startOut) NextStep() string {
+	switch {
+	case out.WaitingOn != nil:
+		return "Ask the user to sign in, in the window " + out.SignInWindow.Title + ", or call sign_in. Then call start again; that launches nothing."
+	case out.StillLaunching || out.StillStarting:
+		return "Call start again to go on waiting. That launches nothing, and needs no reason."
+	}
+	return "It is ready."
+}
+
+func (out startOut) Print(p *text.Printer) {
+	p.Line("Stage: %s", out.Stage)
+	if out.StillLaunching || out.StillStarting {
+		p.Note("%s", out.NextStep())
+	}
+}
+
+func (sw *solidworks) start() verb.Verb {
+	return verb.Def[startIn, startOut]{
+		Name: "start", Timeout: slow,
+		Summary: "Start SOLIDWORKS unless it is running or starting, and wait until it is ready.",
+		Details: "A launch puts a window on the user's screen, so it needs a `reason`. A cold start takes one to three minutes: " +
+			"call again while the reply has `stillLaunching` or `stillStarting`. A second SOLIDWORKS is never started.",
+		Example: `{"reason":"The user asked for a drawing"}`,
+		Plan: func(in startIn) verb.Plan {
+			return verb.Plan{Effect: verb.Create, Needs: verb.Server, Timeout: in.wait() + slow}
+		},
+		Run: func(ctx context.Context, call *verb.Call, in startIn) (startOut, error) {
+			if in.App == "visualize" {
+				return sw.startVisualize(ctx, call, in)
+			}
+			return sw.startSolidworks(ctx, call, in)
+		},
+	}
+}
+
+func (sw *solidworks) startSolidworks(ctx context.Context, call *verb.Call, in startIn) (out startOut, err error) {
+	deadline := time.Now().Add(in.wait())
+	if out.LaunchedNow, err = sw.launchIfAbsent(call); err != nil {
+		return out, err
+	}
+	record := sw.launches.Record()
+	for ticks, awaited := time.Tick(20*time.Millisecond), record.InFlight(); awaited; record = sw.launches.Record() {
+		a := record.Attempt
+		if a.Finished() && a.Outcome != launch.Attached {
+			return out, sw.launchFailure()
+		} else if a.Finished() {
+			break
+		}
+		if a.SignIn != nil && in.SignIn == "auto" {
+			in.SignIn = "wait"
+			if err := sw.signInOnce(ctx, call); err != nil {
+				return out, err
+			}
+			deadline = time.Now().Add(in.wait())
+			continue
+		}
+		if call.Report(job.Progress{Message: "Starting SOLIDWORKS: " + string(a.Stage)}); a.SignIn != nil || time.Now().After(deadline) {
+			out.Launch, out.waiting = sw.launchReport(nil, nil), waitingFor(a.SignIn)
+			out.Started, out.StillLaunching, out.StatusVerb = true, true, "swx_start"
+			out.Stage, out.Route, out.AgeSeconds = string(a.Stage), a.Latest().Route, out.Launch.AgeSeconds
+			return out, nil
+		}
+		select {
+		case <-ticks:
+		case <-ctx.Done():
+			return out, ctx.Err()
+		}
+	}
+	if out.LaunchedNow {
+		out.Launch, out.Route = sw.launchReport(sw.census()), record.Attempt.Latest().Route
+	}
+	verdict, err := sw.awaitReady(ctx, call, time.Until(deadline))
+	if out.Started, out.Stage, out.Readiness = true, "ready", &verdict; !verdict.Ready {
+		out.Stage, out.StillStarting, out.StatusVerb = "starting", true, "swx_start"
+	}
+	return out, err
+}
+
+// launchIfAbsent begins a launch, unless one is under way or SOLIDWORKS is running.
+func (sw *solidworks) launchIfAbsent(call *verb.Call) (launched bool, err error) {
+	if sw.launches.Record().InFlight() {
+		return false, nil
+	}
+	if all, _ := sw.census(); all.Of(machine.Solidworks) != nil {
+		return false, sw.launches.Update(func(r *launch.Record) error {
+			if r.Attempt != nil && r.Attempt.Finished() {
+				r.Attempt.Told, r.Failures = true, 0
+			}
+			return nil
+		})
+	}
+	// Whoever polls with the same arguments must hear of a failure, and not start another launch.
+	if a := sw.launches.Record().Attempt; a != nil && a.Finished() && a.Outcome != launch.Attached && !a.Told { //guard:TestAFailedLaunchIsToldThenBackedOff
+		return false, sw.launchFailure()
+	}
+	install := sw.machine.Install()
+	if install.Edition == "" {
+		return false, host.NotInstalled()
+	} else if install.Target == "" {
+		return false, verb.Fail(codeLaunchBlocked, "SOLIDWORKS is installed, but the shortcut or program that starts it was not found").
+			WithHint("Set SWX_SOLIDWORKS_SHORTCUT to its Start menu shortcut, or ask the user to start it.")
+	}
+	supervise, err := sw.launches.Begin(sw.life, install.Target, reasonOf(call), func(r launch.Record) error {
+		if wait := r.Backoff(sw.machine.Now()); wait > 0 { //guard:TestAFailedLaunchIsToldThenBackedOff
+			seconds := int(math.Ceil(wait.Seconds()))
+			return verb.Fail(codeLaunchBackoff, "the last launch failed, so the next must wait %d s", seconds).
+				WithHint(adviceAfter(r.Attempt.Outcome)).WithDetails(stillStarting{RetryAfterSeconds: seconds})
+		}
+		return requireReason(call)
+	})
+	if supervise != nil {
+		go supervise()
+	}
+	return supervise != nil, err
+}
+
+func reasonOf(call *verb.Call) string {
+	return strings.TrimSpace(cmp.Or(call.Common.Reason, call.Caller.Reason))
+}
+
+func requireReason(call *verb.Call) error {
+	if reasonOf(call) == "" { //guard:TestALaunchNeedsAReasonAndAnInstall
+		return verb.Fail("reason_required", "%s shows on the user's screen, so it needs a reason", call.Verb).WithHint("Call again with reason.")
+	}
+	return nil
+}
+
+// launchFailure tells how the latest launch ended.
+func (sw *solidworks) launchFailure() error {
+	_ = sw.launches.Update(func(r *launch.Record) error { r.Attempt.Told = true; return nil }) // at worst it is told twice
+	report := sw.launchReport(sw.census())
+	code, cause := codeLaunchFailed, string(report.Outcome)
+	if report.Outcome == launch.NotAttached {
+		code = host.CodeUnreachable
+	}
+	if tries := report.RoutesTried; len(tries) > 0 {
+		if last := tries[len(tries)-1]; last.Error+last.CleanupError != "" {
+			cause = fmt.Sprintf("%s (%s)", cause, last.Error+last.CleanupError)
+		}
+	}
+	return verb.Fail(code, "SOLIDWORKS did not start: %s", cause).WithHint(adviceAfter(report.Outcome)).WithDetails(struct {
+		Launch *launchOut `json:"launch"`
+	}{report})
+}
+
+// awaitReady returns the latest verdict, or why a running SOLIDWORKS gives none.
+func (sw *solidworks) awaitReady(ctx context.Context, call *verb.Call, limit time.Duration) (ready.Verdict, error) {
+	m := sw.machine
+	for deadline := m.Now().Uptime + limit; ; m.Sleep(ctx, time.Second) {
+		if latest := sw.sessions.get(); sw.host.Busy() && latest.verdict != nil && latest.verdict.Ready {
+			return *latest.verdict, nil
+		}
+		asking, cancel := context.WithTimeout(ctx, quickProbe)
+		_, verdict, err := sw.probe(asking)
+		cancel()
+		if app := sw.status().Solidworks; err == nil && app.Health == health.Exhausted {
+			err = verb.Fail(live.CodeExhausted, "SOLIDWORKS is running, and has run out of resources: %s", *app.Exhausted).WithHint(exhaustedHint)
+		}
+		passing := err == nil || verb.HasCode(err, host.CodeUnreachable, live.CodeBusy, verb.CodeTimedOut)
+		if verdict.Ready || !passing || ctx.Err() != nil || m.Now().Uptime >= deadline {
+			return verdict, err
+		}
+		call.Report(job.Progress{Message: "Waiting for SOLIDWORKS to finish loading"})
+	}
+}

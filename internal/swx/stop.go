@@ -1,0 +1,177 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"time"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/desktop"
+	"deskhand/internal/swx/dialog"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/machine"
+	"deskhand/internal/swx/quit"
+)
+
+type stopIn struct {
+	MaxRung         string `json:"maxRung" enum:"a,b,c,d,e" doc:"the last way of asking to try; e by default"`
+	UserAuthorized  bool   `json:"userAuthorized" doc:"with maxRung c or d: the user wants it closed even while it is starting"`
+	CloseTimeoutSec uint16 `json:"closeTimeoutSec" doc:"how long each rung is given; 45 by default"`
+	patient
+}
+
+type stopOut struct {
+	Stopped       bool        `json:"stopped" doc:"its process is gone"`
+	ProcessID     *int        `json:"processId" doc:"null if none was running"`
+	RungsTried    []quit.Rung `json:"rungsTried"`
+	GatePassedFor string      `json:"gatePassedFor,omitempty" enum:"windowMessageRungs" doc:"it was still starting, so COM was not used"`
+	Rescue        *rescueOut  `json:"rescue,omitempty" doc:"of shutdown"`
+}
+
+func (out stopOut) Print(p *text.Printer) {
+	if out.Rescue != nil {
+		out.Rescue.Print(p)
+	}
+	if out.ProcessID == nil {
+		p.Line("SOLIDWORKS was not running.")
+	} else {
+		p.Line("SOLIDWORKS has ended.")
+	}
+}
+
+const codeStopBlocked = "stop_blocked_by_dialog"
+
+func (sw *solidworks) stopVerb() verb.Verb {
+	return verb.Def[stopIn, stopOut]{
+		Name: "stop", Timeout: slow,
+		Summary: "Ask SOLIDWORKS to quit, unless that could lose work. Needs the write opt-in.",
+		Details: "It refuses with unsaved changes, when it cannot tell whether there are any, and while a dialog is up. Success means that the process is gone.",
+		Plan:    planned[stopIn](verb.Disturb),
+		Run:     sw.stop,
+	}
+}
+
+func (sw *solidworks) shutdown() verb.Verb {
+	return verb.Def[stopIn, stopOut]{
+		Name: "shutdown", Timeout: 3 * slow,
+		Summary: "Rescue all unsaved work as close_all_safely does, close every document, then stop. Needs the write opt-in.",
+		Plan:    planned[stopIn](verb.Disturb),
+		Run: func(ctx context.Context, call *verb.Call, in stopIn) (stopOut, error) {
+			if all, err := sw.census(); err != nil || all.Of(machine.Solidworks) == nil {
+				return sw.stop(ctx, call, in)
+			}
+			rescued, err := sw.rescue(ctx, call, everything)
+			if err != nil {
+				return stopOut{}, err
+			}
+			out, err := sw.stop(ctx, call, in)
+			if out.Rescue = &rescued; err != nil {
+				call.Attach("rescue", rescued)
+			}
+			return out, err
+		},
+	}
+}
+
+func (sw *solidworks) stop(ctx context.Context, call *verb.Call, in stopIn) (stopOut, error) {
+	out := stopOut{Stopped: true, RungsTried: []quit.Rung{}}
+	all, err := sw.census()
+	p, _ := sw.described(all)
+	if err != nil || p.PID == 0 {
+		return out, err
+	}
+	if err := sw.refuseDialogs(ctx, p.PID, codeStopBlocked); err != nil { // it would hold up the next call
+		return out, err
+	}
+	census, err := ask(ctx, sw, call, live.TakeCensus, host.Request{}, live.None{})
+	starting := verb.HasCode(err, host.CodeStarting)
+	if starting && (!in.UserAuthorized || in.MaxRung != "c" && in.MaxRung != "d") { //guard:TestAQuitDuringStartUpSendsOnlyWindowMessages
+		return out, verb.Failed(err).Failure.WithHint("Wait for it. If the user wants it closed now, give userAuthorized and maxRung c or d.")
+	}
+	if err != nil && !starting { //guard:TestAQuitIsRefusedUnlessNothingIsUnsaved
+		return out, verb.Fail("unsaved_unknown", "SOLIDWORKS could not say whether it has unsaved work: %w", err).
+			WithHint("That is not the same as none, so it was left running. Try again, or ask the user to close it.")
+	}
+	if err := live.RefuseUnsaved(census); err != nil { //guard:TestAQuitIsRefusedUnlessNothingIsUnsaved
+		return out, err
+	}
+	id := sw.sessions.get().id // the one that was asked
+	if out.ProcessID = &id.PID; starting {
+		out.GatePassedFor = "windowMessageRungs"
+	}
+	out.RungsTried, out.Stopped, err = quit.Climber{
+		Machine: sw.machine, Process: id, Wait: time.Duration(cmp.Or(in.CloseTimeoutSec, 45)) * time.Second,
+		Refuse: func() error { return sw.refuseDialogs(ctx, id.PID, codeStopBlocked) },
+		Ask:    func(rung quit.Rung) (bool, error) { return sw.askToQuit(ctx, call, id, rung) },
+	}.Climb(ctx, quit.Ladder(in.MaxRung, starting))
+	if out.Stopped {
+		return out, sw.ended()
+	}
+	call.Annotate("rungsTried", out.RungsTried)
+	return out, cmp.Or[error](err, verb.Fail("stop_declined", "SOLIDWORKS is still running").
+		WithHint("Ask the user to close it. kill ends it by force."))
+}
+
+func (sw *solidworks) askToQuit(ctx context.Context, call *verb.Call, id desktop.Identity, rung quit.Rung) (final bool, err error) {
+	call.Report(job.Progress{Message: "Asking SOLIDWORKS to quit: " + rung.Action})
+	if rung.Message != "" {
+		windows, err := sw.machine.Windows()
+		for _, w := range windows {
+			if w.PID == id.PID && dialog.IsFrame(w) {
+				return false, sw.machine.Post(w.Handle, rung.Message)
+			}
+		}
+		return false, cmp.Or(err, errors.New("it has no frame"))
+	}
+	if rung.FreshHost {
+		sw.host.Stop()
+	}
+	ctx, cancel := context.WithTimeout(ctx, time.Minute)
+	defer cancel()
+	request := host.Request{Ready: &guard.Session{PID: id.PID, Started: id.Created}}
+	_, err = ask(ctx, sw, call, live.Exit, request, live.ExitArgs{Prime: rung.Prime, CloseDocuments: rung.CloseDocuments})
+	return verb.HasCode(err, live.CodeUnsavedWork, live.CodeUserBusy, live.CodeDocsUnknown, guard.CodeWritesDisabled), err
+}
+
+// ended forgets a session, whose titles the next one will use again.
+func (sw *solidworks) ended() error {
+	sw.sessions.forget()
+	return sw.withBook(func(book *guard.Book) error { book.Reconcile(guard.Census{}); return nil })
+}
+
+type killIn struct {
+	ProcessID int `json:"processId" doc:"which one, if several are running"`
+}
+
+func (sw *solidworks) kill() verb.Verb {
+	return verb.Def[killIn, stopOut]{
+		Name:    "kill",
+		Summary: "End SOLIDWORKS by force, losing all unsaved work. Needs the write opt-in; try shutdown first.",
+		Plan:    verb.Always[killIn](byWindows(verb.Disturb)),
+		Run: func(_ context.Context, call *verb.Call, in killIn) (stopOut, error) {
+			out := stopOut{Stopped: true, RungsTried: []quit.Rung{}}
+			all, err := sw.census()
+			chosen := all.Of(machine.Solidworks)
+			if err != nil || chosen == nil {
+				return out, err
+			}
+			p := chosen.ByPID(cmp.Or(in.ProcessID, chosen[0].PID))
+			if p.PID == 0 || in.ProcessID == 0 && len(chosen) > 1 { //guard:TestKillEndsOneSolidworksAndNothingElse
+				return out, verb.Fail(verb.CodeInvalidArguments, "processId must be that of a running SOLIDWORKS: one of %v", chosen.PIDs())
+			}
+			out.ProcessID = &p.PID
+			if err := cmp.Or(call.Record("solidworks_killed", p.Image), sw.machine.Terminate(p.Identity)); err != nil {
+				return out, err
+			}
+			if p.Identity == sw.sessions.get().id {
+				err = sw.ended()
+			}
+			return out, err
+		},
+	}
+}

@@ -1,0 +1,77 @@
+package swx
+
+import (
+	"context"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/dialog"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/launch"
+	"deskhand/internal/swx/machine"
+)
+
+type visualizeStatus struct {
+	Running bool `json:"running"`
+	waiting
+	ParkedBehind string `json:"parkedBehind,omitempty" doc:"the program whose sign-in it waits for before it starts"`
+}
+
+func visualizeIn(all machine.Census, logins []dialog.Login) visualizeStatus {
+	status := visualizeStatus{Running: all.Of(machine.Visualize) != nil}
+	for _, login := range logins {
+		if login.Host == "visualize" {
+			status.waiting = waitingFor(&login)
+		} else if login.Host == "desktopUpdate" && !status.Running {
+			status.waiting, status.ParkedBehind = waitingFor(&login), login.OwnerImage
+		}
+	}
+	return status
+}
+
+// startVisualize only starts it: it has no API. It may ask for a sign-in of its own.
+func (sw *solidworks) startVisualize(ctx context.Context, call *verb.Call, in startIn) (out startOut, err error) {
+	m := sw.machine
+	target := m.Install().Visualize
+	if target == "" {
+		return out, verb.Fail(host.CodeNotInstalled, "SOLIDWORKS Visualize is not installed here").WithHint("render draws a design without it.")
+	}
+	for deadline := m.Now().Uptime + in.wait(); ; m.Sleep(ctx, time.Second) {
+		all, err := sw.census()
+		if err != nil {
+			return out, err
+		}
+		windows, _ := m.Windows()
+		now := visualizeIn(all, dialog.Logins(windows, all))
+		err = sw.launches.Update(func(r *launch.Record) error {
+			if now.Running {
+				r.Visualize = 0
+			}
+			if now.Running || now.WaitingOn != nil || out.LaunchedNow || launch.Left(sw.launches.Settings.InFlight, r.Visualize, m.Now()) > 0 {
+				return nil
+			}
+			r.Visualize, out.LaunchedNow, out.Route = m.Now().Uptime, true, ""
+			return requireReason(call)
+		})
+		if err == nil && out.LaunchedNow && out.Route == "" {
+			out.Route = machine.ShellExecute
+			_, err = m.Invoke(ctx, out.Route, target)
+		}
+		out.Started, out.StillLaunching, out.Stage, out.waiting = true, true, "launching", now.waiting
+		switch {
+		case now.WaitingOn != nil && in.SignIn == "auto":
+			in.SignIn = "wait"
+			if err := sw.signInOnce(ctx, call); err != nil {
+				return out, err
+			}
+			continue
+		case now.WaitingOn != nil:
+			out.Stage = "waitingOn"
+		case now.Running:
+			out.Stage, out.StillLaunching = "ready", false
+		case err == nil && ctx.Err() == nil && m.Now().Uptime < deadline:
+			continue
+		}
+		return out, err
+	}
+}
