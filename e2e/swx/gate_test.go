@@ -234,9 +234,8 @@ func TestANewSessionInheritsNothing(t *testing.T) {
 	s.Call("rebuild_check", Args{"targetDocument": "Part1"}).Refused("not_bridge_document")
 
 	s.Call("new_document", nil).OK()
-	if err := os.WriteFile(s.simDir+"/owned-docs.json", []byte("{"), 0o600); err != nil {
-		t.Fatal(err)
-	}
+	s.Write(s.simDir+"/owned-docs.json", []byte("{"))
+	s.Write(s.simDir+"/owned-docs.json.bak", []byte("{"))
 	s.Call("rebuild_check", Args{"targetDocument": "Part2"}).Refused("not_bridge_document")
 }
 

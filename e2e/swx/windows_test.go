@@ -115,7 +115,10 @@ func TestOnlySolidworksIsPictured(t *testing.T) {
 	Equal(t, "the width that MCP shows", must(png.DecodeConfig(bytes.NewReader(shot.Image))).Width, 1568)
 
 	address := s.Call("watch", nil).Get("url").(string)
-	pictures := must(http.Get(address + "pictures"))
+	pictures, err := http.Get(address + "pictures")
+	if err != nil {
+		t.Fatal(err)
+	}
 	defer pictures.Body.Close()
 	Contains(t, string(must(io.ReadAll(io.LimitReader(pictures.Body, 100)))), `"SOLIDWORKS"`, "data:image/jpeg")
 	s.Call("watch", Args{"stop": true}).Has("url", nil)

@@ -148,7 +148,7 @@ func (sw *solidworks) documentGate(ctx context.Context, call *verb.Call, terms l
 			return err
 		}
 		ref.Pinned, call.Plan.Target = &document.Identity, cmp.Or(document.Path, document.Title)
-		if refusal := book.Refusal(access, call.Verb, document.Identity); refusal != nil {
+		if refusal := book.Refusal(access, call.Verb, document.Identity); refusal != nil { //guard:TestTheGateOpensOnlyToTheFullOptIn
 			return call.Override(refusal)
 		}
 		return nil

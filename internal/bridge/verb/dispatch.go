@@ -118,7 +118,7 @@ func (d *Dispatcher) run(ctx context.Context, request Request, parent *Call) (re
 
 // admit takes a call through the gates and its lane to its handler.
 func (d *Dispatcher) admit(ctx context.Context, call *Call, info Info, ready prepared) Reply {
-	if err := call.checkDestinations(); err != nil {
+	if err := call.checkDestinations(); err != nil { //guard:TestTheGateOpensOnlyToTheFullOptIn
 		return Failed(err)
 	}
 	for _, gate := range d.Program.Gates {

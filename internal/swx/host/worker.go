@@ -202,7 +202,7 @@ func admit(s *live.Session, terms live.Terms, request Request) error {
 		}
 	}
 	for _, refusal := range refusals {
-		if refusal != nil {
+		if refusal != nil { //guard:TestTheHostRefusesByItself
 			if err := s.Override(refusal); err != nil {
 				return err
 			}

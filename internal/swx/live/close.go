@@ -24,7 +24,7 @@ func (s *Session) close(d Document, mode discarding) error {
 	if err != nil {
 		return err
 	}
-	if mode != closeRegardless {
+	if mode != closeRegardless { //guard:TestClosingNeverCostsTheUserAnything
 		if err := s.checkClosing(d, before, mode); err != nil {
 			return err
 		}
