@@ -184,6 +184,7 @@ func TestABadDownloadLeavesTheWorkingBrowser(t *testing.T) {
 	b.Call("prewarm", nil).OK()
 	b.do("open_window", args{}).Has("browser.path", working)
 	b.Call("readiness", nil).Has("install.stage", "downloading")
+	b.Call("use", args{"browser": "chrome", "install": true}).Refused("install_in_progress")
 	b.Call("close_window", nil).OK()
 	close(giveUp)
 	harness.Await(t, "it has failed", func() bool { return b.Call("readiness", nil).Get("install.stage") == "failed" })

@@ -113,6 +113,7 @@ func TestLogin(t *testing.T) {
 	try(at("https://evil.example", `<iframe src=`+at(shop, loginForm)+`></iframe>`), args{}).Refused("login_refused", "frame")
 	try(at(shop, `<form action=`+at("https://login.shop.example", loginForm)+`><input name=username><button>Next</button></form>`), args{}).Refused("credential_not_found", "login.shop.example")
 	try(at(shop, `<form action=/session><input type=email name=user><button>Subscribe</button></form>`), args{}).Refused("login_form_not_found")
+	try(at(shop, `<form action=`+at("", "<p>Insert your key")+`><input name=username><button>Next</button></form>`), args{}).Refused("login_needs_user")
 	harness.Equal(t, "logins sent", site.take(), nil)
 
 	w.Call("credential_set", args{"host": "shop.example", "username": "bob", "password": marker}).OK()

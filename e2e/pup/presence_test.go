@@ -296,6 +296,7 @@ func TestWatch(t *testing.T) {
 				[...canvas.getImageData(0, 0, 1, 1).data].map(v => v > 127 ? 'f' : '0').join('') }`}).Get("result") == colour+"f"
 		})
 	}
+	b.Call("alert_window", args{"message": "No one can hear this"}).Refused("notification_failed").Has("flash", "pending")
 	replaced, view := watch(args{}), watch(args{})
 	b.do("navigate", args{"url": view})
 	sees("f00")

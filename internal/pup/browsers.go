@@ -13,6 +13,7 @@ import (
 	"deskhand/internal/bridge/ab"
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/notify"
+	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/browser"
 	"deskhand/internal/pup/install"
@@ -47,6 +48,23 @@ func (o readinessOut) NextStep() string {
 		steps = append(steps, "open_window works now.")
 	}
 	return strings.Join(steps, " ")
+}
+
+func (o readinessOut) Print(p *text.Printer) {
+	var rows [][]string
+	for _, b := range o.Browsers {
+		rows = append(rows, []string{b.Name, b.Path, map[bool]string{true: "chosen"}[o.Pinned != nil && *o.Pinned == b]})
+	}
+	if rows != nil {
+		p.Table([]string{"Browser", "Path", ""}, rows)
+	}
+	if o.Install.Running() {
+		p.Line("%s", progressOf(*o.Install))
+	}
+	if o.LowDisk != nil && *o.LowDisk {
+		p.Note("Only %d MB of the disk are free.", *o.DiskFreeMb)
+	}
+	p.Note("%s", o.NextStep())
 }
 
 func (p *pup) readiness() readinessOut {

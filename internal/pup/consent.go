@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"log"
 	"strings"
-	"sync"
 	"time"
 	"unicode/utf8"
 
@@ -78,17 +77,9 @@ type question struct {
 	err      error
 }
 
-// questions are those that the user has been asked, until their answers are collected.
-type questions struct {
-	open sync.Map // request to *question
-	mu   sync.Mutex
-	// offers has, for each login that the user typed, the last password that they were offered to save.
-	offers map[vault.Account]*offer
-}
-
 func (p *pup) ask(r request) *question {
 	q := &question{answered: make(chan struct{})}
-	if earlier, asked := p.questions.open.LoadOrStore(r, q); asked {
+	if earlier, asked := p.questions.LoadOrStore(r, q); asked {
 		return earlier.(*question)
 	}
 	go func() {
@@ -97,7 +88,7 @@ func (p *pup) ask(r request) *question {
 		body := fmt.Sprintf("A program on this computer asks to read your password for %s on %s. Its reason: %s", notify.Quote(r.Username), r.Origin, notify.Quote(r.reason))
 		q.agreed, q.err = notify.Ask(ctx, p.host.For(r.caller), notice("Reveal a saved password?", body), "Reveal once")
 		close(q.answered)
-		time.AfterFunc(answerLife, func() { p.questions.open.CompareAndDelete(r, q) })
+		time.AfterFunc(answerLife, func() { p.questions.CompareAndDelete(r, q) })
 	}()
 	return q
 }
@@ -122,7 +113,7 @@ func (p *pup) reveal(ctx context.Context, call *verb.Call, in revealIn) (out rev
 		return out, ctx.Err()
 	}
 	switch {
-	case !p.questions.open.CompareAndDelete(r, q): // another call has had this answer
+	case !p.questions.CompareAndDelete(r, q): // another call has had this answer
 		return out, pending
 	case errors.Is(q.err, context.DeadlineExceeded):
 		return out, verb.Fail("consent_denied", "the user did not answer").WithHint("Ask again only when they are at the computer.")
@@ -159,7 +150,7 @@ type offer struct {
 	withdraw context.CancelFunc
 }
 
-// offerToSave asks, once for each password, whether to keep a login that the user has just typed and sent.
+// offerToSave asks whether to keep a login that the user has just typed and sent, unless they have declined to.
 func (p *pup) offerToSave(typed page.Typed) {
 	origin, err := vault.ParseOrigin(typed.Origin)
 	login := vault.Login{Account: vault.Account{Origin: origin, Username: typed.Username}, Password: typed.Password}
@@ -168,24 +159,26 @@ func (p *pup) offerToSave(typed page.Typed) {
 	}
 	ctx, withdraw := context.WithTimeout(p.life, questionLife)
 	defer withdraw()
-	p.questions.mu.Lock()
-	earlier := p.questions.offers[login.Account]
-	repeated := earlier != nil && earlier.password == login.Password
-	if !repeated {
-		p.questions.offers[login.Account] = &offer{login.Password, withdraw}
-	}
-	p.questions.mu.Unlock()
-	if repeated {
-		return
-	}
-	if earlier != nil {
+	this, declined := &offer{login.Password, withdraw}, false
+	if standing, ok := p.offers.LoadOrStore(login.Account, this); ok {
+		earlier := standing.(*offer)
+		if earlier.password == login.Password {
+			return
+		}
+		p.offers.Store(login.Account, this)
 		earlier.withdraw() // that one was mistyped
 	}
+	defer func() {
+		if !declined {
+			p.offers.CompareAndDelete(login.Account, this)
+		}
+	}()
 	if saved, err := p.vault.Has(ctx, login); saved || err != nil {
 		return
 	}
 	body := fmt.Sprintf("pup can keep the password of %s on %s in your keyring. Agents can then sign in there without seeing it.", notify.Quote(login.Username), origin)
-	if agreed, _ := notify.Ask(ctx, p.host, notice("Save this login?", body), "Save"); !agreed {
+	agreed, err := notify.Ask(ctx, p.host, notice("Save this login?", body), "Save")
+	if declined = !agreed && err == nil; !agreed {
 		return
 	}
 	if _, err := p.vault.Save(p.life, true, login); err != nil {

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 	"time"
 
 	"deskhand/internal/bridge"
@@ -33,10 +34,11 @@ type pup struct {
 	life      context.Context // the server's
 	host      ab.Client
 	vault     *vault.Vault
-	questions questions
 	installer *install.Installer
 	taskbar   *identity.Taskbar
 	views     watch.Server
+	questions sync.Map // request to *question, until its answer is collected
+	offers    sync.Map // vault.Account to *offer, while it stands or once it is declined
 	sessions  *session.Manager
 	memory    idle.Trimmer
 }
@@ -55,7 +57,7 @@ func Program() (*verb.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &pup{host: ab.New("pup"), vault: vault.New(dataDir), questions: questions{offers: map[vault.Account]*offer{}}}
+	p := &pup{host: ab.New("pup"), vault: vault.New(dataDir)}
 	p.installer, p.taskbar = install.New(dataDir, p.host), identity.NewTaskbar(dataDir, p.host)
 	p.sessions = session.NewManager(dataDir, session.Hooks{
 		LoginSent: p.offerToSave, Changed: p.taskbar.Changed, Ended: func(s *session.Session) { p.views.End(viewTitle(s)) },

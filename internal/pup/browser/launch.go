@@ -50,6 +50,8 @@ var flags = []string{
 		// These hold back input, or the page's reaction to it, until the next frame.
 		"PaintHolding", "DeferRendererTasksAfterInput",
 		"RenderDocument",
+		// These draw parts of the toolbar as web pages, which doubles the work of starting.
+		"PreloadTopChromeWebUI", "WebUIOmniboxPopup", "WebUIOmniboxAimPopup", "WebUIOmniboxFullPopup", "InitialWebUI", "WebUIReloadButton",
 	}, ","),
 }
 
