@@ -85,11 +85,15 @@ func (d *Display) AwaitManager() error {
 	}
 	xproto.CreateWindow(d.Conn, 0, probe, d.Root, 0, 0, 1, 1, 0, xproto.WindowClassInputOutput, 0, 0, nil)
 	defer xproto.DestroyWindow(d.Conn, probe)
+	var asked time.Time
 	for ticks := time.Tick(2 * time.Millisecond); d.Property(probe, "_NET_FRAME_EXTENTS") == nil; <-ticks {
 		if ctx.Err() != nil {
 			return errors.New("openbox does not answer")
 		}
-		d.Ask(probe, "_NET_REQUEST_FRAME_EXTENTS")
+		if time.Since(asked) > 200*time.Millisecond { // on a busy machine, asking faster builds a queue that never drains
+			asked = time.Now()
+			d.Ask(probe, "_NET_REQUEST_FRAME_EXTENTS")
+		}
 	}
 	return nil
 }
