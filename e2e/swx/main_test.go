@@ -1,9 +1,12 @@
 package swx
 
 import (
+	"flag"
 	"fmt"
 	"os"
 	"path/filepath"
+	"runtime"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -15,9 +18,15 @@ import (
 var swx = &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}
 
 func TestMain(m *testing.M) {
+	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.NumCPU())) // many tests wait for Wine or a browser
 	code := swx.Main(m)
 	wine.Shutdown()
 	os.Exit(code)
+}
+
+// pupProgram builds pup, for the tests that use it as a tool.
+func pupProgram(t *testing.T) *Program {
+	return (&Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}).BuiltFor(t)
 }
 
 func example(name string) string { return filepath.Join(Root(), "examples", "sheave-block", name) }

@@ -105,7 +105,7 @@ func TestVerbsWaitForReadiness(t *testing.T) {
 		}
 	}
 	Equal(t, "verbs that do not wait", exempt, []string{
-		"window_info", "dismiss_blocking_dialogs", "close_window", "screenshot", "watch", "user_presence", "badge", "check_recovery",
+		"sign_in", "window_info", "dismiss_blocking_dialogs", "close_window", "screenshot", "watch", "user_presence", "badge", "check_recovery",
 	})
 	Equal(t, "documents ever made or opened", s.world().LastID, 0)
 

@@ -37,7 +37,7 @@ func TestTheReviewHoldsNoLocalPath(t *testing.T) {
 func TestTheReviewInChromium(t *testing.T) {
 	Tool(t, "chromium")
 	u := reviewed(t)
-	pup := (&Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}).BuiltFor(t).User(t, "DISPLAY=", "WAYLAND_DISPLAY=")
+	pup := pupProgram(t).User(t, "DISPLAY=", "WAYLAND_DISPLAY=")
 	t.Cleanup(func() { pup.Call("close_window", nil) })
 	do := func(verb string, args Args) Reply {
 		t.Helper()

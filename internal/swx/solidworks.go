@@ -226,7 +226,7 @@ func (sw *solidworks) liveVerbs() []verb.Verb {
 // sessionVerbs start, watch and end SOLIDWORKS.
 func (sw *solidworks) sessionVerbs() []verb.Verb {
 	return []verb.Verb{
-		sw.start(), sw.stopVerb(), sw.shutdown(), sw.kill(),
+		sw.start(), sw.signInVerb(), sw.stopVerb(), sw.shutdown(), sw.kill(),
 		sw.windowInfo(), sw.dismissBlockingDialogs(), sw.closeWindowVerb(), sw.screenshot(), sw.watch(), sw.userPresence(), sw.badgeVerb(),
 		sw.closeAllSafely(), sw.resetWorkspace(), sw.recoverList(), sw.checkRecovery(), sw.uninstall(),
 	}

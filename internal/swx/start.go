@@ -173,7 +173,7 @@ func (sw *solidworks) startSolidworks(ctx context.Context, call *verb.Call, in s
 	if out.LaunchedNow, err = sw.launchIfAbsent(call); err != nil {
 		return out, err
 	}
-	record := sw.launches.Record()
+	record, answered := sw.launches.Record(), int64(0)
 	for ticks, awaited := time.Tick(20*time.Millisecond), record.InFlight(); awaited; record = sw.launches.Record() {
 		a := record.Attempt
 		if a.Finished() && a.Outcome != launch.Attached {
@@ -183,11 +183,14 @@ func (sw *solidworks) startSolidworks(ctx context.Context, call *verb.Call, in s
 		}
 		if a.SignIn != nil && in.SignIn == "auto" {
 			in.SignIn = "wait"
-			if err := sw.signInOnce(ctx, call); err != nil {
+			if err := sw.signInOnce(ctx, call, *a.SignIn, false); err != nil {
 				return out, err
 			}
-			deadline = time.Now().Add(in.wait())
-			continue
+			answered, deadline = a.SignIn.Handle, time.Now().Add(in.wait())
+		}
+		if a.SignIn != nil && a.SignIn.Handle == answered { // the supervisor has yet to see it gone
+			a = new(*a)
+			a.SignIn = nil
 		}
 		if call.Report(job.Progress{Message: "Starting SOLIDWORKS: " + string(a.Stage)}); a.SignIn != nil || time.Now().After(deadline) {
 			out.Launch, out.waiting = sw.launchReport(nil, nil), waitingFor(a.SignIn)

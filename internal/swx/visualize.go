@@ -61,7 +61,7 @@ func (sw *solidworks) startVisualize(ctx context.Context, call *verb.Call, in st
 		switch {
 		case now.WaitingOn != nil && in.SignIn == "auto":
 			in.SignIn = "wait"
-			if err := sw.signInOnce(ctx, call); err != nil {
+			if err := sw.signInOnce(ctx, call, *now.SignInWindow, out.LaunchedNow); err != nil {
 				return out, err
 			}
 			continue

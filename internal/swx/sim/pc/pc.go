@@ -136,7 +136,7 @@ func (pc *PC) Exit(p *Process) {
 // Show gives a process a window.
 func (pc *PC) Show(p *Process, class, title string, controls ...desktop.Control) *Window {
 	w := &Window{Controls: controls}
-	w.Window = desktop.Window{Handle: pc.nextID(), PID: p.PID, Class: class, Title: title, Rect: image.Rect(100, 100, 900, 700)}
+	w.Window = desktop.Window{Handle: pc.nextID(), PID: p.PID, Class: class, Title: title, Rect: image.Rect(0, 0, 800, 700)}
 	for i := range w.Controls {
 		w.Controls[i].Handle = pc.nextID()
 	}
