@@ -20,6 +20,7 @@ func (s *seat) atWork() (names []string) {
 	s.makePlate("spare.SLDPRT")
 	s.Write("theirs.SLDPRT", s.Read("spare.SLDPRT"))
 	s.Write("macro.swp", []byte("\xD0\xCF\x11\xE0"))
+	s.Write("properties.csv", []byte("File,Revision\nspare.SLDPRT,C\n"))
 	s.Write("taken.step", []byte("SIMULATED"))
 	s.user(func(w *sim.World) {
 		assembly := w.New(sim.Assembly)
@@ -47,6 +48,11 @@ func gatedCalls() []gated {
 		{"set_parameter", with(part, Args{"name": "depth@plate", "expression": "25 mm"}), notOurs, "set_parameter"},
 		{"run_script", with(part, scriptOf(`{"op":"material","name":"Brass"}`)), notOurs, "run_script"},
 		{"rebuild_check", part, notOurs, "rebuild_check"},
+		{"add_configuration", with(part, Args{"name": "B"}), notOurs, "add_configuration"},
+		{"set_configuration", with(part, Args{"name": "B", "properties": Args{"a": "b"}}), notOurs, "set_configuration"},
+		{"activate_configuration", with(part, Args{"name": "B"}), notOurs, "activate_configuration"},
+		{"delete_configuration", with(part, Args{"name": "Default"}), notOurs, "delete_configuration"},
+		{"props_batch", Args{"tablePath": "properties.csv", "apply": true}, disabled, "rewrite_properties"},
 		{"export", with(part, Args{"outputPath": "taken.step"}), "destination_exists", "export"},
 		{"open", Args{"filePath": "spare.SLDPRT", "readOnly": false}, disabled, "open_for_writing"},
 		{"add_component", Args{"targetDocument": "Their assembly", "filePath": "spare.SLDPRT"}, notOurs, "add_component"},

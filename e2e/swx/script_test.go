@@ -63,6 +63,12 @@ func TestEveryOperation(t *testing.T) {
 			{`{"op":"sketch","plane":"front","offset":20,"shapes":[{"circle":{"diameter":10}}]}`, "InsertRefPlane", 0},
 			{`{"op":"cut","depth":5,"direction":"reverse"}`, "FeatureCut4", -pi * 25 * 5},
 		},
+		"sheet": {
+			{`{"op":"base_flange","plane":"front","line":[[0,20],[0,0],[30,0]],"depth":10,"thickness":2}`, "InsertSheetMetalBaseFlange2", 10 * (2*(16+26) + 3*pi)},
+			{`{"op":"hole","name":"h","face":"-y","at":[20,-5],"diameter":2,"through":true}`, "", -2 * pi},
+			{`{"op":"suppress","features":"h"}`, "SetSuppression2", 2 * pi},
+			{`{"op":"unsuppress","features":["h"]}`, "SetSuppression2", -2 * pi},
+		},
 		"turned": {
 			circle("section", `"plane":"front"`, 20, 0, 10),
 			{`{"op":"revolve","axis":"y"}`, "FeatureRevolve2", 2 * pi * 20 * pi * 25},
@@ -84,16 +90,14 @@ func TestEveryOperation(t *testing.T) {
 					if op.member != "" {
 						troubles = append(troubles, sim.Ignored)
 					}
-					if op.member != "" && op.change != 0 && s.prefix == nil {
+					if op.member != "" && op.change != 0 && op.member != "SetSuppression2" && s.prefix == nil {
 						troubles = append(troubles, sim.Inert)
 					}
 					for _, trouble := range troubles {
 						before := s.world().Docs[0].Model
-						for range 2 { // some are tried a second way
-							s.mishap(op.member, trouble, 0)
-						}
+						mend := s.always(op.member, trouble)
 						s.script(op.step).Refused("step_failed", "step 1").Has("rolledBack", true)
-						s.user(func(w *sim.World) { w.Mishaps = nil })
+						mend()
 						Equal(t, "the part after "+op.member+" was "+string(trouble), s.world().Docs[0].Model, before, equateEmpty)
 					}
 					volume += op.change
@@ -107,6 +111,9 @@ func TestEveryOperation(t *testing.T) {
 		})
 	}
 	t.Parallel()
+	for _, op := range assemblyOperations() {
+		covered = append(covered, strings.Split(op.step, `"`)[3])
+	}
 	for _, op := range script.Ops() {
 		if !slices.Contains(covered, op) {
 			t.Errorf("no case covers %s", op)

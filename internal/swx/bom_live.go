@@ -25,11 +25,7 @@ func (sw *solidworks) liveBOM(ctx context.Context, call *verb.Call, in bomIn) (o
 	}
 	top := structure.Models[0]
 	out.answered = answered{structure.Source, top.Path}
-	dir := filepath.Dir(top.Path)
-	if top.Path == "" {
-		dir = sw.dataDir // it belongs to no project yet
-	}
-	project, err := in.openFolder(call, dir)
+	project, err := sw.projectOf(call, in.searching, top.Path)
 	if err != nil {
 		return out, err
 	}
@@ -38,6 +34,14 @@ func (sw *solidworks) liveBOM(ctx context.Context, call *verb.Call, in bomIn) (o
 	}
 	out.DocumentName = top.FileName
 	return out, out.deliver(ctx, call, project, in)
+}
+
+// projectOf also takes the empty path of a document that belongs to no project yet.
+func (sw *solidworks) projectOf(call *verb.Call, s searching, path string) (*files.Project, error) {
+	if path == "" {
+		return s.openFolder(call, sw.dataDir)
+	}
+	return s.openFolder(call, filepath.Dir(path))
 }
 
 // assembler makes a design of what SOLIDWORKS has in memory. A component that it has not loaded can

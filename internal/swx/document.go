@@ -26,12 +26,12 @@ func (sw *solidworks) documentVerbs() []verb.Verb {
 			Run:  sw.documentInfo,
 		},
 		verb.Def[propsIn, propsOut]{
-			Name:     "props_get",
-			Summary:  "Give a document's custom properties, as they apply in one configuration.",
-			Example:  `{"filePath": "examples/sheave-block/SB-111.SLDPRT", "configuration": "Steel"}`,
-			Everyday: true, AppOptional: true,
-			Plan: planned[propsIn](verb.Read),
-			Run:  sw.propsGet,
+			Name:        "props_get",
+			Summary:     "Give a document's custom properties, as they apply in one configuration.",
+			Example:     `{"filePath": "examples/sheave-block/SB-111.SLDPRT", "configuration": "Steel"}`,
+			AppOptional: true,
+			Plan:        planned[propsIn](verb.Read),
+			Run:         sw.propsGet,
 		},
 		previewVerb(),
 	}

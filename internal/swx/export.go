@@ -21,7 +21,7 @@ import (
 type exportIn struct {
 	fileOrLive
 	OutputPath verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new file, whose extension decides the format; one in the data folder by default"`
-	Format     string          `json:"format" doc:"only needed without outputPath: step, iges, parasolid, sat, stl, 3mf, obj, glb, pdf, png, jpg or tif"`
+	Format     string          `json:"format" doc:"only needed without outputPath: step, iges, parasolid, sat, stl, 3mf, obj, glb, pdf, dxf, dwg, png, jpg or tif"`
 	Refinement string          `json:"refinement" enum:"low,medium,high" doc:"of a mesh: low is SOLIDWORKS's coarse, the others its fine"`
 	EachPart   bool            `json:"eachPart" doc:"from a file: make outputPath a folder, with a file for each part in its own coordinates"`
 	meshing
@@ -95,9 +95,10 @@ func (sw *solidworks) export() verb.Verb {
 	}
 	return verb.Def[exportIn, exportOut]{
 		Name: "export", Aliases: aliases, Everyday: true, AppOptional: true, Timeout: slow,
-		Summary: "Write a copy of any document as STEP, IGES, Parasolid, ACIS, STL, 3MF, OBJ, GLB, PDF, PNG, JPG or TIF.",
+		Summary: "Write a copy of any document as STEP, IGES, Parasolid, ACIS, STL, 3MF, OBJ, GLB, PDF, DXF, DWG, PNG, JPG or TIF.",
 		Details: "STL, 3MF, OBJ and GLB can be made from a saved file's display meshes, with no SOLIDWORKS; the others need it. " +
 			"The document keeps its name and its selection, and the whole model is written whatever is selected. " +
+			"DXF and DWG are of a drawing, or the flat pattern of a sheet-metal part. " +
 			"An STL is one binary file in millimetres, in the model's own coordinates. The file's content is checked before it takes its name.",
 		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM","outputPath":"sheave-block.glb"}`,
 		Plan:    planned[exportIn](verb.Create),

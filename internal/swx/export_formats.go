@@ -2,6 +2,7 @@ package swx
 
 import (
 	"archive/zip"
+	"bufio"
 	"bytes"
 	"encoding/binary"
 	"image"
@@ -57,6 +58,8 @@ func exportFormats() []exportFormat {
 		{"obj", []string{".obj"}, nil},
 		{"glb", []string{".glb"}, nil},
 		{"pdf", []string{".pdf"}, func(f sample) bool { return strings.HasPrefix(f.head, "%PDF-") && strings.Contains(f.tail, "%%EOF") }},
+		{"dxf", []string{".dxf"}, func(f sample) bool { return strings.HasSuffix(strings.TrimSpace(f.tail), "EOF") && hasEntities(f) }},
+		{"dwg", []string{".dwg"}, func(f sample) bool { return strings.HasPrefix(f.head, "AC10") && f.Size() > 128 }},
 		{"png", []string{".png"}, decodesAs("png")},
 		{"jpg", []string{".jpg", ".jpeg"}, decodesAs("jpeg")},
 		{"tif", []string{".tif", ".tiff"}, func(f sample) bool {
@@ -64,6 +67,14 @@ func exportFormats() []exportFormat {
 			return order != nil && f.Size() > 8 && int64(order.Uint32([]byte(f.head[4:]))) < f.Size()
 		}},
 	}
+}
+
+// hasEntities reports whether anything is drawn in a DXF, whose lines are by turns a code and a value.
+func hasEntities(f sample) bool {
+	lines := bufio.NewScanner(f)
+	for lines.Scan() && strings.TrimSpace(lines.Text()) != "ENTITIES" { //nolint:revive // it skips to the section
+	}
+	return lines.Scan() && lines.Scan() && strings.TrimSpace(lines.Text()) != "ENDSEC"
 }
 
 func decodesAs(want string) func(sample) bool {

@@ -6,8 +6,10 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
@@ -71,10 +73,15 @@ func kilobytes(size int64) float64 { return float64(size*10/1024) / 10 }
 type fileNames map[string]bool
 
 func (taken fileNames) claim(model *design.Model) string {
-	name := safeFileName(model.PartNumber)
+	return taken.first(model.PartNumber, model.PartNumber+" ("+model.Configuration+")")
+}
+
+// first takes the first of the names that is free, or else numbers the last.
+func (taken fileNames) first(names ...string) string {
+	name := safeFileName(names[0])
 	for attempt := 1; taken[design.Fold(name)]; attempt++ {
-		if name = safeFileName(model.PartNumber + " (" + model.Configuration + ")"); attempt > 1 {
-			name += " " + strconv.Itoa(attempt)
+		if name = safeFileName(names[min(attempt, len(names)-1)]); attempt >= len(names) {
+			name += " " + strconv.Itoa(attempt-len(names)+2)
 		}
 	}
 	taken[design.Fold(name)] = true
@@ -95,8 +102,10 @@ func safeFileName(text string) string {
 	}
 	name := strings.Trim(string(runes), ". ")
 	stem, _, _ := strings.Cut(strings.ToUpper(name), ".")
-	numbered := len(stem) == 4 && stem[3] >= '0' && stem[3] <= '9' && (stem[:3] == "COM" || stem[:3] == "LPT")
-	if name == "" || numbered || stem == "CON" || stem == "PRN" || stem == "AUX" || stem == "NUL" {
+	stem = strings.TrimRight(stem, " ")
+	port := strings.TrimRight(stem, "0123456789¹²³")
+	if numbered := (port == "COM" || port == "LPT") && utf8.RuneCountInString(stem) == 4; numbered ||
+		slices.Contains([]string{"", "CON", "PRN", "AUX", "NUL", "CONIN$", "CONOUT$"}, stem) {
 		return "_" + name
 	}
 	return name

@@ -56,11 +56,14 @@ func (w weighing) weigh(project *files.Project, s *scene.Scene) (*scene.Weights,
 	return weights, nil
 }
 
-// saved is a design as its files have it, with its meshes in place.
+// saved is a design with its meshes in place: as its files have it, unless SOLIDWORKS answered.
 type saved struct {
 	*scene.Scene
 	project *files.Project
 	design  *design.Design
+	// inMemory is SOLIDWORKS's answer, and unentered the subassemblies that it has not loaded.
+	inMemory  live.Answer
+	unentered []live.Unchecked
 }
 
 func (m meshing) load(ctx context.Context, call *verb.Call, path string) (saved, error) {
@@ -76,7 +79,7 @@ func (m meshing) load(ctx context.Context, call *verb.Call, path string) (saved,
 		return saved{}, err
 	}
 	placed, err := scene.Load(ctx, project, loaded, m.AnyMesh)
-	return saved{placed, project, loaded}, err
+	return saved{Scene: placed, project: project, design: loaded}, err
 }
 
 // fromMeshes loads the subject's files if they are to answer, and otherwise gives nil. Arguments
@@ -100,6 +103,9 @@ func (sw *solidworks) fromMeshes(ctx context.Context, call *verb.Call, s fileOrL
 }
 
 func (s saved) answer(warnings ...string) live.Answer {
+	if s.inMemory.Source != "" {
+		return live.Answer{Source: s.inMemory.Source, DocumentName: s.inMemory.DocumentName, Warnings: append(s.Warnings, warnings...)}
+	}
 	return live.Answer{
 		Source: fromFile, DocumentName: filepath.Base(s.Root.Model.File.Path), Warnings: append(s.Warnings, warnings...),
 		Basis: fmt.Sprintf("display meshes of configuration %s: close, but not exact", s.Root.Model.Configuration),

@@ -26,6 +26,13 @@ func (in interferenceIn) minVolume() float64 {
 
 type interferenceOut struct{ live.Interferences }
 
+func (o interferenceOut) NextStep() string {
+	if len(o.Interferences.Interferences) == 0 || o.Source == fromFile {
+		return ""
+	}
+	return "To change a part, name it in targetDocument: get_parameters lists its dimensions, and set_parameter sets one. Then check again."
+}
+
 func (o interferenceOut) Print(p *text.Printer) {
 	var rows [][]string
 	for rest := o.Interferences.Interferences; len(rest) > 0; {

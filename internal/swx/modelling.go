@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -66,12 +67,28 @@ func (in runScriptIn) source() (source []byte, err error) {
 
 type runScriptOut struct{ live.Modelled }
 
+func (r runScriptOut) NextStep() string {
+	switch {
+	case r.DryRun:
+		return "Run it without dryRun."
+	case r.Assembly != nil:
+		return "Check it with interference, look at it with render, and keep it with save_as."
+	}
+	return "Look at it with render, change it with set_parameter, label it with props_set, and keep it with save_as. The next script extends this part, unless new_document comes first."
+}
+
 func (r runScriptOut) Print(p *text.Printer) {
 	var rows [][]string
+	outcome := "Volume mm³"
 	for _, s := range r.Steps {
-		rows = append(rows, []string{strconv.Itoa(s.Step), s.Op, s.Name, figure(s.VolumeMm3, 1), strings.Join(s.Parameters, " ")})
+		result := figure(s.VolumeMm3, 1)
+		if r.Assembly != nil {
+			outcome, result = "Components", strings.Join(s.Components, " ")
+		}
+		rows = append(rows, []string{strconv.Itoa(s.Step), s.Op, s.Name, result, strings.Join(s.Parameters, " ")})
 	}
-	p.Table([]string{"Step", "Op", "Name", "Volume mm³", "Parameters"}, rows)
+	p.Table([]string{"Step", "Op", "Name", outcome, "Parameters"}, rows)
+	printArrangement(p, r.Assembly)
 	if r.DryRun {
 		p.Note("The script is valid. Nothing was run.")
 	} else {
@@ -107,20 +124,28 @@ Each step has "op" and an optional "name"; a named step's dimensions can be driv
 - fillet: edges, radius. chamfer: edges, distance. shell: thickness, remove [faces]
 - linear_pattern: features, direction ("x", "-y"), count, spacing. circular_pattern: features, axis, count, angle (360)
 - mirror: features, plane, offset. material: name ("6061 Alloy")
+- base_flange (sheet metal): thickness, radius, kFactor; with a closed sketch, or with plane, line [[u,v], ...] and depth
+- suppress, unsuppress: features (or mates), or components
 
 A face is "+z" (the outermost facing that way) or {normal, at, near [x,y,z], size (largest, smallest)}. It has the coordinates of the plane parallel to it.
 Edges are "all" or {face, parallel, length, diameter, near, count}.
 
-The whole script is checked first. Each step is verified by its effect, and a failure undoes the script. If swx has no document, a new part is made.`
+In an assembly, a component is named by its instance ("bolt-2"), by its file if there is one of it ("bolt"), or by its step's name:
+- component: file (a saved part or assembly), configuration, position [x,y,z], rotation [x,y,z], fixed (the first one is)
+- mate: type (coincident, concentric, parallel, distance, angle), a and b as {component, face}, distance or angle, aligned
+  - Faces are in their own part's coordinates. A round one is {diameter, near [x,y,z], axis}. Flat ones face each other unless aligned is true.
+- move: component, position, rotation. replace: component, file or configuration. fix, float: components
+- linear_pattern and circular_pattern take components in place of features
+
+The whole script is checked first, and a failure undoes it. It works in the document that swx last made, or else in a new one: call new_document before each further part, and before an assembly.`
 
 func (sw *solidworks) runScript() verb.Verb {
 	return verb.Def[runScriptIn, runScriptOut]{
 		Name: "run_script", Aliases: []string{"run_modeling_script"}, Everyday: true, Timeout: slow,
-		Summary: "Build or extend a part from a list of modelling steps, and report the volume after each.",
+		Summary: "Build or extend a part or an assembly from a list of steps, each checked by its effect.",
 		Details: scriptGuide,
 		Example: `{"script":{"steps":[{"op":"sketch","plane":"front","shapes":[{"rectangle":{"width":50,"height":30}}]},` +
 			`{"op":"extrude","name":"plate","depth":20},{"op":"hole","face":"+z","at":[[0,0]],"size":"M5 clearance","through":true}]}}`,
-		Hint: "Check it with inspect_bodies, change it with set_parameter, and keep it with save_as or export.",
 		Plan: func(in runScriptIn) verb.Plan {
 			switch {
 			case !in.DryRun:
@@ -132,15 +157,19 @@ func (sw *solidworks) runScript() verb.Verb {
 		},
 		Run: func(ctx context.Context, call *verb.Call, in runScriptIn) (out runScriptOut, err error) {
 			source, err := in.source()
+			args := live.ScriptArgs{Source: source, Dir: call.Caller.Dir}
+			if in.ScriptPath != "" {
+				args.Dir = filepath.Dir(string(in.ScriptPath))
+			}
 			switch {
 			case err != nil:
 			case call.Plan.Needs == verb.Files:
-				out.Modelled, err = live.DryRun(source, script.Scope{})
+				out.Modelled, err = live.DryRun(source, script.Scope{Dir: args.Dir})
 				out.Source = fromFile
 			case in.DryRun:
-				out.Modelled, err = ask(ctx, sw, call, live.CheckScript, in.request(), source)
+				out.Modelled, err = ask(ctx, sw, call, live.CheckScript, in.request(), args)
 			default:
-				out.Modelled, err = ask(ctx, sw, call, live.RunScript, in.request(), source)
+				out.Modelled, err = ask(ctx, sw, call, live.RunScript, in.request(), args)
 			}
 			return out, err
 		},
@@ -239,7 +268,7 @@ func (sw *solidworks) addComponent() verb.Verb {
 		Example: `{"filePath":"bracket.SLDPRT","position":[0,0,20]}`,
 		Plan:    planned[addComponentIn](verb.Modify),
 		Run: relay(sw, live.AddComponent, func(in addComponentIn) live.AddComponentArgs {
-			args := live.AddComponentArgs{Path: string(in.FilePath), Configuration: in.Configuration}
+			args := live.AddComponentArgs{Source: script.Source{Path: string(in.FilePath), Configuration: in.Configuration}}
 			copy(args.Position[:], in.Position)
 			copy(args.Rotation[:], in.Rotation)
 			return args
@@ -268,11 +297,7 @@ func (sw *solidworks) propsSet() verb.Verb {
 		Hint:    "The change is in memory until the document is saved.",
 		Plan:    planned[propsSetIn](verb.Modify),
 		Run: relay(sw, live.SetProperties, func(in propsSetIn) live.SetPropertiesArgs {
-			args := live.SetPropertiesArgs{Configuration: in.Configuration, Values: map[string]*string{}}
-			for name, value := range in.Properties {
-				args.Values[name] = (*string)(value)
-			}
-			return args
+			return live.SetPropertiesArgs{Configuration: in.Configuration, Values: textValues(in.Properties)}
 		}),
 	}
 }

@@ -91,7 +91,7 @@ func (sw *solidworks) newDocument() verb.Verb {
 		Name: "new_document", Everyday: true,
 		Summary: "Make an empty part, assembly or drawing, which swx may then change freely.",
 		Example: `{"type":"part"}`,
-		Hint:    "Later verbs default to this document. Build a part with run_script, or an assembly with add_component.",
+		Hint:    "Later verbs default to this document. Build it with run_script. create_drawing makes a drawing with its views.",
 		Plan:    planned[newDocumentIn](verb.Create),
 		Run: relay(sw, live.NewDocument, func(in newDocumentIn) live.NewArgs {
 			return live.NewArgs{Kind: docKind(in.Type), Template: in.Template}
@@ -237,6 +237,7 @@ func (sw *solidworks) saveAs() verb.Verb {
 		Name: "save_as", Everyday: true, Timeout: slow,
 		Summary: "Save a document under a new name, which it then keeps; or write a copy.",
 		Example: `{"outputPath":"bracket.SLDPRT"}`,
+		Hint:    "It stays open, and later verbs still default to it; save keeps further changes. From its file, make_variants makes other sizes and create_drawing a drawing.",
 		Plan: func(in saveAsIn) verb.Plan {
 			if in.Copy {
 				return in.plan(verb.Create)

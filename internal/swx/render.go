@@ -16,7 +16,7 @@ import (
 )
 
 type renderIn struct {
-	subject
+	fileOrLive
 	View       render.View     `json:"view" enum:"isometric,front,back,left,right,top,bottom,sheet" doc:"isometric by default; sheet is four views with their sizes"`
 	Exploded   bool            `json:"exploded" doc:"draw the parts apart"`
 	Highlight  []string        `json:"highlight" doc:"components to show in orange, even behind others: instance names, part numbers or file names, with * and ?"`
@@ -33,7 +33,7 @@ func (in *renderIn) Validate() error {
 	if in.Height = cmp.Or(in.Height, max(smallest, in.Width*3/4)); min(in.Width, in.Height) < smallest || max(in.Width, in.Height) > largest {
 		return fmt.Errorf("width and height must be from %d to %d", smallest, largest)
 	}
-	return needExtension(in.OutputPath, ".png")
+	return cmp.Or(in.fileOrLive.Validate(), needExtension(in.OutputPath, ".png"))
 }
 
 type renderOut struct {
@@ -43,18 +43,22 @@ type renderOut struct {
 	Omitted []live.Unchecked  `json:"omitted" doc:"parts that are not in the picture, for want of a mesh"`
 }
 
-func renderVerb() verb.Verb {
+func (sw *solidworks) render() verb.Verb {
 	return verb.Def[renderIn, renderOut]{
 		Name: "render", Everyday: true, AppOptional: true, Timeout: longRead,
-		Summary: "Draw a saved part or assembly as a shaded PNG: from a named side, exploded, or with chosen parts highlighted.",
+		Summary: "Draw a part or assembly, saved or open, as a shaded PNG: from a named side, exploded, or with chosen parts highlighted.",
+		Details: "An open document is drawn from the triangles that SOLIDWORKS has, so no window is raised and no view changes.",
 		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "exploded": true, "highlight": ["608-2RS"]}`,
-		Plan:    readsFiles[renderIn],
-		Run:     runRender,
+		Plan:    planned[renderIn](verb.Read),
+		Run:     sw.runRender,
 	}
 }
 
-func runRender(ctx context.Context, call *verb.Call, in renderIn) (out renderOut, err error) {
-	loaded, err := in.load(ctx, call, in.path())
+func (sw *solidworks) runRender(ctx context.Context, call *verb.Call, in renderIn) (out renderOut, err error) {
+	loaded, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false)
+	if err == nil && loaded == nil {
+		loaded, err = sw.liveScene(ctx, call, in.request(), in.meshing)
+	}
 	if err != nil {
 		return out, err
 	}
@@ -76,6 +80,7 @@ func runRender(ctx context.Context, call *verb.Call, in renderIn) (out renderOut
 	if parts, out.Omitted = usable(parts, (*scene.Node).NotDrawn); parts == nil {
 		return out, noMesh(out.DocumentName, out.Omitted)
 	}
+	out.Omitted = append(out.Omitted, loaded.unentered...)
 	items := make([]render.Item, len(parts))
 	for i, move := range scene.Exploded(parts) {
 		part, item := parts[i], &items[i]

@@ -134,5 +134,5 @@ func (out reviewOut) Print(p *text.Printer) {
 
 // reviewVerbs are those that only saved files answer.
 func reviewVerbs() []verb.Verb {
-	return []verb.Verb{renderVerb(), reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb()}
+	return []verb.Verb{reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb()}
 }

@@ -219,6 +219,9 @@ func (sw *solidworks) liveVerbs() []verb.Verb {
 		sw.save(), sw.saveAs(), sw.closeDoc(), sw.closeAllDocuments(), sw.closeImportTemps(),
 		sw.runScript(), sw.getParameters(), sw.setParameter(), sw.addComponent(), sw.propsSet(), sw.rebuildCheck(), sw.getDesignInfo(),
 		sw.inspectBodies(), sw.physicalProperties(), sw.interference(), sw.export(),
+		sw.getFeatures(), sw.measureVerb(), sw.render(), sw.createDrawing(), sw.getDrawing(),
+		sw.listConfigurations(), sw.addConfiguration(), sw.setConfiguration(), sw.activateConfiguration(), sw.deleteConfiguration(),
+		sw.makeVariants(), sw.propsBatch(), sw.release(),
 		sw.getPreferences(), sw.setPreference(), sw.runMacro(), sw.comEval(), sw.doctor(),
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"io"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/xuri/excelize/v2"
@@ -30,6 +31,18 @@ type Sheet struct {
 	Rows [][]string
 	// Typed is set for a workbook, where the form of a number says nothing about a locale.
 	Typed bool
+	// Separator is that of a text file.
+	Separator rune
+
+	shown [][]string
+}
+
+// Shown gives a cell as a person sees it: a workbook's date as a date, and 007 with its zeros.
+func (s Sheet) Shown(row, column int) string {
+	if row < len(s.shown) {
+		s.Rows = s.shown
+	}
+	return s.At(row, column)
 }
 
 // At gives a cell, or "" past the end of its row.
@@ -83,7 +96,7 @@ func Read(path string) ([]Sheet, error) {
 }
 
 func readWorkbook(file io.Reader) (sheets []Sheet, err error) {
-	book, err := excelize.OpenReader(file, excelize.Options{RawCellValue: true, UnzipSizeLimit: 16 * maxFileBytes})
+	book, err := excelize.OpenReader(file, excelize.Options{ShortDatePattern: "yyyy-mm-dd", UnzipSizeLimit: 16 * maxFileBytes})
 	if err != nil {
 		return nil, fmt.Errorf("it is not an XLSX workbook: %w", err)
 	}
@@ -92,17 +105,21 @@ func readWorkbook(file io.Reader) (sheets []Sheet, err error) {
 		if visible, _ := book.GetSheetVisible(name); !visible {
 			continue
 		}
-		rows, err := book.GetRows(name)
+		rows, err := book.GetRows(name, excelize.Options{RawCellValue: true})
 		if err != nil {
 			return nil, err
 		}
 		if len(rows) > maxRows {
 			return nil, ErrTooLarge
 		}
-		for _, row := range rows {
+		shown, err := book.GetRows(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, row := range slices.Concat(rows, shown) {
 			trimCells(row)
 		}
-		sheets = append(sheets, Sheet{name, rows, true})
+		sheets = append(sheets, Sheet{Name: name, Rows: rows, Typed: true, shown: shown})
 	}
 	return sheets, nil
 }
@@ -118,7 +135,7 @@ func readDelimited(content string) (Sheet, error) {
 	for _, separator := range "\t;|," {
 		reader := csv.NewReader(strings.NewReader(content))
 		reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
-		var sheet Sheet
+		sheet := Sheet{Separator: separator}
 		byWidth, score := map[int]int{}, 0
 		for row, err := reader.Read(); !errors.Is(err, io.EOF); row, err = reader.Read() {
 			if err != nil {

@@ -292,6 +292,9 @@ var Interference = Op[float64, Interferences]{Terms{"interference", guard.Free, 
 	if _, err = s.requireKind(sldworks.Assembly); err == nil {
 		err = s.takeOver()
 	}
+	if err == nil {
+		err = s.catchUp()
+	}
 	if err != nil {
 		return out, err
 	}
@@ -302,6 +305,22 @@ var Interference = Op[float64, Interferences]{Terms{"interference", guard.Free, 
 	}
 	return out, err
 }}
+
+// catchUp lets the components of an assembly follow a part that has changed, if swx may rebuild it.
+func (s *Session) catchUp() error {
+	if s.Target.Kind() != sldworks.Assembly || !s.Target.Stale() {
+		return nil
+	}
+	if s.Book.Claim(s.Target.Identity).Origin != guard.Made {
+		s.warn("%s needs a rebuild, so its components are where SOLIDWORKS now shows them, and may yet move", s.Target.Identity.Title)
+		return nil
+	}
+	err := cmp.Or(s.requireIdle(), s.quietFailures())
+	if err == nil {
+		s.Target.Rebuild()
+	}
+	return err
+}
 
 func (s *Session) clashes(minVolume float64) (Interferences, error) {
 	components, err := topLevel(s.Target)

@@ -49,13 +49,7 @@ func chooseFaces(bodies []sldworks.Body, d script.Faces) ([]sldworks.Face, error
 		faces = keep(faces, func(f flatFace) bool { return math.Abs(f.at-*d.At) < slack })
 	}
 	if d.Near != nil {
-		faces = least(faces, func(f flatFace) float64 {
-			var gap sldworks.Vector
-			for i, p := range d.Near {
-				gap[i] = max(f.low[i]-p, 0, p-f.high[i])
-			}
-			return gap.Length()
-		})
+		faces = least(faces, func(f flatFace) float64 { return fromBox(*d.Near, f.low, f.high) })
 	}
 	if d.Size != 0 {
 		faces = least(faces, func(f flatFace) float64 { return -float64(d.Size) * f.Area() })
@@ -69,6 +63,116 @@ func chooseFaces(bodies []sldworks.Body, d script.Faces) ([]sldworks.Face, error
 		return nil, fmt.Errorf("no flat face matches %s; those facing that way are at %v", d.Text, slices.Compact(levels))
 	}
 	return chosen, nil
+}
+
+func fromBox(p, low, high sldworks.Vector) float64 {
+	var gap sldworks.Vector
+	for i := range p {
+		gap[i] = max(low[i]-p[i], 0, p[i]-high[i])
+	}
+	return gap.Length()
+}
+
+type roundFace struct {
+	sldworks.Face
+	sldworks.Cylinder
+}
+
+// offAxis is the way from an axis to a point, at right angles to the axis.
+func offAxis(through, axis, p sldworks.Vector) sldworks.Vector {
+	p = p.Minus(through)
+	return p.Minus(axis.Times(p.Dot(axis)))
+}
+
+func parallel(a, b sldworks.Vector) bool { return a.Cross(b).Length() < 1e-6 }
+
+// middle is the point of the axis that is level with the middle of the face.
+func (f roundFace) middle() sldworks.Vector {
+	low, high := f.Box()
+	centre := low.Plus(high).Times(0.5)
+	return centre.Minus(offAxis(f.Through, f.Axis, centre))
+}
+
+func describeRounds(faces []roundFace) (described []string) {
+	for _, f := range faces[:min(len(faces), 12)] {
+		described = append(described, fmt.Sprintf("diameter %v at %v", tidy(2*f.Radius), tidyPoint(f.middle())))
+	}
+	return described
+}
+
+// chooseRounds returns faces that all have one axis.
+func chooseRounds(bodies []sldworks.Body, d script.Round) ([]roundFace, error) {
+	var all []roundFace
+	for _, body := range bodies {
+		for _, f := range body.Faces() {
+			if cylinder, round := f.Cylinder(); round {
+				all = append(all, roundFace{f, cylinder})
+			}
+		}
+	}
+	faces := keep(slices.Clone(all), func(f roundFace) bool {
+		return (d.Diameter == 0 || math.Abs(2*f.Radius-d.Diameter) < slack) && (d.Axis == nil || parallel(f.Axis, d.Axis.Vector()))
+	})
+	if d.Near != nil {
+		faces = least(faces, func(f roundFace) float64 { return offAxis(f.Through, f.Axis, *d.Near).Length() })
+		faces = least(faces, func(f roundFace) float64 { low, high := f.Box(); return fromBox(*d.Near, low, high) })
+	}
+	if len(faces) == 0 {
+		return nil, fmt.Errorf("no round face matches %s; there are: %q", d.Text, describeRounds(all))
+	}
+	if slices.ContainsFunc(faces, func(f roundFace) bool {
+		return !parallel(f.Axis, faces[0].Axis) || offAxis(f.Through, f.Axis, faces[0].Through).Length() > slack
+	}) {
+		return nil, fmt.Errorf(`round faces on several axes match %s; add "near" to choose among %q`, d.Text, describeRounds(faces))
+	}
+	return faces, nil
+}
+
+// chosenFace is a face with its plane or its axis.
+type chosenFace struct {
+	sldworks.Face
+	point, direction sldworks.Vector
+	radius           float64 // 0 if it is flat
+	// others are the faces that match as well.
+	others []chosenFace
+}
+
+func chooseSurface(bodies []sldworks.Body, d script.Surface) (chosenFace, error) {
+	var all []chosenFace
+	if d.Round != nil {
+		faces, err := chooseRounds(bodies, *d.Round)
+		if err != nil {
+			return chosenFace{}, err
+		}
+		for _, f := range faces {
+			all = append(all, chosenFace{Face: f.Face, point: f.middle(), direction: f.Axis, radius: f.Radius})
+		}
+	} else {
+		faces, err := chooseFaces(bodies, *d.Flat)
+		if err != nil {
+			return chosenFace{}, err
+		}
+		for _, f := range faces {
+			low, high := f.Box()
+			centre, across := low.Plus(high).Times(0.5), d.Flat.Normal.Index
+			if edges := f.Edges(); len(edges) > 0 { // the box is only approximate
+				centre[across] = edges[0].Curve().From[across]
+			}
+			all = append(all, chosenFace{Face: f, point: centre, direction: d.Flat.Normal.Vector()})
+		}
+	}
+	all[0].others = all[1:]
+	return all[0], nil
+}
+
+// in gives the face's plane or axis in the assembly's coordinates.
+func (f chosenFace) in(placement sldworks.Transform) chosenFace {
+	f.point, f.direction = placement.Apply(f.point), placement.Turn(f.direction)
+	return f
+}
+
+func degreesBetween(a, b sldworks.Vector) float64 {
+	return math.Atan2(a.Cross(b).Length(), a.Dot(b)) * 180 / math.Pi
 }
 
 type curvedEdge struct {

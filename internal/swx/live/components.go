@@ -1,14 +1,13 @@
 package live
 
 import (
-	"cmp"
-	"math"
 	"os"
 	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/script"
 	"deskhand/internal/swx/sldworks"
 )
 
@@ -145,8 +144,8 @@ func materialOf(part sldworks.Doc, configuration string) *string {
 }
 
 type AddComponentArgs struct {
-	Path, Configuration string
-	Position, Rotation  [3]float64
+	script.Source
+	script.Pose
 }
 
 type ComponentAdded struct {
@@ -173,34 +172,43 @@ func addComponent(s *Session, in AddComponentArgs) (out ComponentAdded, err erro
 		return out, err
 	}
 	s.Book.Working = new(s.Target.Identity)
-	before := s.Target.ComponentCount()
-	added := s.Target.AddComponent(child.Identity.Path, in.Configuration)
-	if out.ComponentCount = s.Target.ComponentCount(); !added.Exists() || out.ComponentCount != before+1 {
-		return out, noEffect("%s was not added to %s", child.Identity.Title, s.Target.Identity.Title)
+	added, err := s.insert(child, in.Configuration)
+	if err != nil {
+		return out, err
 	}
-	want := placement(in.Position, in.Rotation)
-	s.App.Place(added, want)
-	got := added.Placement()
-	out.Component, out.PositionMm = instances([]sldworks.Component{added})[0].info(), tidyPoint(got.Origin)
-	probe := sldworks.Vector{100, 200, 300}
-	if got.Apply(probe).Minus(want.Apply(probe)).Length() > slack || got.Origin.Minus(want.Origin).Length() > slack {
-		return out, noEffect("%s was added, but is at %v and not where it was put", out.Component.Name, out.PositionMm)
-	}
-	if !strings.EqualFold(out.Component.Configuration, cmp.Or(in.Configuration, out.Component.Configuration)) {
-		return out, noEffect("%s was added, but in configuration %q", out.Component.Name, out.Component.Configuration)
-	}
-	return out, nil
+	out.ComponentCount = s.Target.ComponentCount()
+	err = s.place(added, in.Transform())
+	out.Component, out.PositionMm = instances([]sldworks.Component{added})[0].info(), tidyPoint(added.Placement().Origin)
+	return out, err
 }
 
-// placement turns about x, then y, then z, and then moves.
-func placement(position, degrees [3]float64) sldworks.Transform {
-	t := sldworks.Identity()
-	for axis, angle := range degrees {
-		sin, cos := math.Sincos(angle * math.Pi / 180)
-		turn, i, j := sldworks.Identity(), (axis+1)%3, (axis+2)%3
-		turn.Axes[i][i], turn.Axes[i][j], turn.Axes[j][i], turn.Axes[j][j] = cos, sin, -sin, cos
-		t = t.Then(turn)
+// insert adds a document that is in memory to the Target, which must be active.
+func (s *Session) insert(child Document, configuration string) (sldworks.Component, error) {
+	before := s.Target.ComponentCount()
+	added := s.Target.AddComponent(child.Identity.Path, configuration)
+	if !added.Exists() || s.Target.ComponentCount() != before+1 {
+		return added, noEffect("%s was not added to %s", child.Identity.Title, s.Target.Identity.Title)
 	}
-	t.Origin = position
-	return t
+	if got := added.Configuration(); configuration != "" && !strings.EqualFold(got, configuration) {
+		return added, noEffect("%s was added, but in configuration %q", added.Name(), got)
+	}
+	return added, nil
+}
+
+func (s *Session) place(c sldworks.Component, want sldworks.Transform) error {
+	s.App.Place(c, want)
+	if got := c.Placement(); !samePlace(got, want) {
+		return noEffect("%s is at %v, and not as it was put", c.Name(), tidyPoint(got.Origin))
+	}
+	return nil
+}
+
+func samePlace(a, b sldworks.Transform) bool {
+	const arm = 100 // turns an error of angle into one of length
+	for i := range a.Axes {
+		if a.Axes[i].Minus(b.Axes[i]).Length()*arm > slack {
+			return false
+		}
+	}
+	return a.Origin.Minus(b.Origin).Length() < slack
 }

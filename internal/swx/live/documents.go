@@ -166,6 +166,7 @@ func (s *Session) templates(in NewArgs) ([]string, error) {
 
 type OpenArgs struct {
 	Path, Configuration string
+	Lightweight         bool
 }
 
 var Open = Op[OpenArgs, Opened]{Terms{"open", guard.Free, NoTarget}, func(s *Session, in OpenArgs) (Opened, error) {
@@ -228,7 +229,7 @@ func (s *Session) open(in OpenArgs, readOnly bool) (d Document, already bool, er
 	}
 	var outcome sldworks.Opened
 	d, err = s.borrowFront(func() (_ sldworks.Doc, err error) {
-		if outcome, err = s.App.Open(in.Path, kind, in.Configuration, readOnly); err != nil {
+		if outcome, err = s.App.Open(in.Path, kind, sldworks.Opening{Configuration: in.Configuration, ReadOnly: readOnly, Lightweight: in.Lightweight}); err != nil {
 			err = verb.Fail(CodeOpenFailed, "cannot open %s: %w", in.Path, err)
 		}
 		return outcome.Doc, err
@@ -275,8 +276,10 @@ func within(folder, path string) bool {
 }
 
 // Borrow returns the document of a file, opened read-only until the request ends if it was not open.
-func (s *Session) Borrow(path string) (Document, error) {
-	d, already, err := s.open(OpenArgs{Path: path}, true)
+func (s *Session) Borrow(path string) (Document, error) { return s.borrow(OpenArgs{Path: path}, true) }
+
+func (s *Session) borrow(in OpenArgs, readOnly bool) (Document, error) {
+	d, already, err := s.open(in, readOnly)
 	if d.Exists() && !already {
 		err = cmp.Or(err, s.owe(loan{What: fileLoan, Document: d.Identity}))
 	}

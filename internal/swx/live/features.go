@@ -27,11 +27,28 @@ func (m *modeller) perform(action script.Action) error {
 	case script.Shell:
 		return m.shell(a)
 	case script.Pattern:
+		if a.Components != nil {
+			return m.patternComponents(a)
+		}
 		return m.pattern(a)
 	case script.Mirror:
 		return m.mirror(a)
 	case script.Material:
 		return m.material(string(a))
+	case script.Flange:
+		return m.flange(a)
+	case script.Suppress:
+		return m.suppress(a)
+	case script.Insert:
+		return m.component(a)
+	case script.Move:
+		return m.move(a)
+	case script.Replace:
+		return m.replace(a)
+	case script.Fix:
+		return m.fix(a)
+	case script.Mate:
+		return m.mate(a)
 	}
 	return fmt.Errorf("nothing performs a %T", action)
 }
@@ -46,8 +63,8 @@ func changed(before, after float64) int {
 
 // newest returns the feature that the last call added to the tree, now under its name.
 func (m *modeller) newest(name string) (f sldworks.Feature, made bool) {
-	if f = m.Target.LastFeature(); m.known[f.ID()] {
-		// A flat pattern, or whatever is below the rollback bar, stays last.
+	if f = m.Target.LastFeature(); m.known[f.ID()] || m.inAssembly() {
+		// A component, a flat pattern, or whatever is below the rollback bar, stays last.
 		added := slices.DeleteFunc(m.added(), func(f sldworks.Feature) bool { return m.known[f.ID()] })
 		if len(added) == 0 {
 			return f, false
@@ -215,7 +232,7 @@ func (m *modeller) axis(a script.Axis, owner string) (f sldworks.Feature, flip b
 		}
 	}
 	if len(through) != 2 {
-		return f, false, errors.New("the part's first three planes do not meet along that axis")
+		return f, false, errors.New("the document's first three planes do not meet along that axis")
 	}
 	m.Target.Axis(through[0], through[1])
 	if f, err = m.helper(owner+script.AxisSuffix, "axis"); err != nil {
@@ -282,14 +299,22 @@ func (m *modeller) seeds(names []string) (features []sldworks.Feature, change *b
 
 const missedPart = "no copy changed the part: they all miss it, or fall on the original"
 
+func sizesOf(a script.Pattern) []size {
+	count := size{"count", sldworks.Count, script.Value{Amount: float64(a.Count)}}
+	if a.Circular {
+		return []size{count, {"angle", sldworks.Angle, a.Extent}}
+	}
+	return []size{count, {"spacing", sldworks.Length, a.Extent}}
+}
+
 func (m *modeller) pattern(a script.Pattern) error {
 	_, flip, err := m.axis(a.Axis, a.Name)
 	if err != nil {
 		return err
 	}
-	apply, extent := m.Target.LinearPattern, size{"spacing", sldworks.Length, a.Extent}
+	apply := m.Target.LinearPattern
 	if a.Circular {
-		apply, extent = m.Target.CircularPattern, size{"angle", sldworks.Angle, a.Extent}
+		apply = m.Target.CircularPattern
 	}
 	// Which way a pattern runs along an axis is not documented, so the copies' centroid is checked.
 	_, seed := m.seeds(a.Features)
@@ -306,7 +331,7 @@ func (m *modeller) pattern(a script.Pattern) error {
 	for _, flip := range []bool{flip, !flip} {
 		features, _ := m.seeds(a.Features)
 		apply(features, m.Target.Feature(a.Name+script.AxisSuffix), flip, a.Count, a.Extent.Amount)
-		err = m.solidFeature(a.Name, effect{0, missedPart}, rightWay, size{"count", sldworks.Count, script.Value{Amount: float64(a.Count)}}, extent)
+		err = m.solidFeature(a.Name, effect{0, missedPart}, rightWay, sizesOf(a)...)
 		if err == nil || rightWay == nil || m.Target.Feature(a.Name).Exists() {
 			break
 		}

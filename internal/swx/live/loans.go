@@ -31,14 +31,17 @@ type loan struct {
 	Document guard.Identity `json:"document"`
 	// Exact is the sketcher's own option, for a loan of modelling.
 	Exact bool `json:"exact,omitempty"`
+	// Configuration is the one that was active.
+	Configuration string `json:"configuration,omitempty"`
 }
 
 const (
-	selectionLoan = "selection" // resume it
-	modellingLoan = "modelling" // leave any sketch, and restore its option
-	dialogsLoan   = "dialogs"   // let failed features raise them again
-	windowLoan    = "window"    // hide the document again
-	fileLoan      = "file"      // close it
+	selectionLoan     = "selection"     // resume it
+	modellingLoan     = "modelling"     // leave any sketch, and restore its option
+	dialogsLoan       = "dialogs"       // let failed features raise them again
+	windowLoan        = "window"        // hide the document again
+	fileLoan          = "file"          // close it
+	configurationLoan = "configuration" // activate it again
 )
 
 func (l *loans) any() bool { return len(l.Settings) > 0 || len(l.Documents) > 0 || l.Back != nil }
@@ -88,7 +91,7 @@ func (s *Session) borrowSettings(wanted ...sldworks.Setting) error {
 func (s *Session) noticeFront() {
 	active := describe(s.App.ActiveDoc())
 	if active.Exists() && s.App.Err() == nil && (s.loans.Front == nil || !active.Is(*s.loans.Front)) {
-		s.loans.Back = &active.Identity
+		s.loans.Back, s.back = &active.Identity, active
 	}
 }
 
@@ -170,6 +173,16 @@ func (s *Session) quietFailures() error {
 		s.Target.SetErrorDialogs(false)
 	}
 	return err
+}
+
+// borrowConfiguration activates a configuration of the Target until the request ends.
+func (s *Session) borrowConfiguration(name string) error {
+	if was := s.Target.ActiveConfiguration().Name(); !strings.EqualFold(was, name) {
+		if err := s.owe(loan{What: configurationLoan, Document: s.Target.Identity, Configuration: was}); err != nil {
+			return err
+		}
+	}
+	return s.Target.switchTo(name)
 }
 
 // closeAfterwards has the Target closed once all else is given back.
@@ -266,8 +279,12 @@ func (s *Session) apply(setting sldworks.Setting) error {
 // borrowedDocument finds the document of a loan, if it is still open.
 func (s *Session) borrowedDocument(l loan) (Document, error) {
 	if l.What == windowLoan { // it was noted before it had one
+		named := func(d Document) bool { return strings.EqualFold(d.name(), cmp.Or(l.Document.Path, l.Document.Title)) }
+		if s.Target.Exists() && named(s.Target) {
+			return s.Target, nil
+		}
 		documents, err := s.relist()
-		if i := slices.IndexFunc(documents, func(d Document) bool { return strings.EqualFold(d.name(), cmp.Or(l.Document.Path, l.Document.Title)) }); i >= 0 {
+		if i := slices.IndexFunc(documents, named); i >= 0 {
 			return documents[i], nil
 		}
 		return Document{}, err
@@ -292,7 +309,9 @@ func (s *Session) repay(l loan) error {
 		s.documents = nil
 		d.SetVisible(false)
 	case fileLoan:
-		return s.close(d, keepEdits)
+		return s.closeBorrowed(d)
+	case configurationLoan:
+		return d.switchTo(l.Configuration)
 	case modellingLoan:
 		sketcher := d.Sketcher()
 		if sketcher.IsOpen() {
@@ -308,6 +327,9 @@ func (s *Session) repay(l loan) error {
 func (s *Session) restoreFront() error {
 	if s.loans.Back == nil {
 		return nil
+	}
+	if s.back.Exists() && s.back.Is(*s.loans.Back) && s.isActive(s.back) {
+		return nil // which saves listing every document
 	}
 	back, err := s.find(*s.loans.Back)
 	if back.Exists() && !s.isActive(back) {

@@ -19,7 +19,8 @@ type Modelled struct {
 	Answer
 	DryRun    bool         `json:"dryRun"`
 	Steps     []StepResult `json:"steps"`
-	VolumeMm3 *float64     `json:"volumeMm3" doc:"at the end; null in a dry run"`
+	VolumeMm3 *float64     `json:"volumeMm3" doc:"of a part at the end; null in a dry run"`
+	Assembly  *Arrangement `json:"assembly,omitempty" doc:"of an assembly at the end: its components, its mates, and what can still move"`
 }
 
 type StepResult struct {
@@ -28,6 +29,7 @@ type StepResult struct {
 	Name       string   `json:"name,omitempty"`
 	VolumeMm3  *float64 `json:"volumeMm3" doc:"of the part after this step"`
 	Parameters []string `json:"parameters,omitempty" doc:"what set_parameter can now drive"`
+	Components []string `json:"components,omitempty" doc:"the instances that it made"`
 }
 
 // Stopped is added to the failure of a step.
@@ -55,16 +57,22 @@ func DryRun(source json.RawMessage, scope script.Scope) (Modelled, error) {
 	return out, err
 }
 
-var CheckScript = Op[json.RawMessage, Modelled]{Terms{"check_script", guard.Free, OwnTarget}, func(s *Session, source json.RawMessage) (Modelled, error) {
+// ScriptArgs is a script, and the folder in which its relative paths start.
+type ScriptArgs struct {
+	Source json.RawMessage
+	Dir    string
+}
+
+var CheckScript = Op[ScriptArgs, Modelled]{Terms{"check_script", guard.Free, OwnTarget}, func(s *Session, in ScriptArgs) (Modelled, error) {
 	m := modeller{Session: s}
-	if err := m.survey(); err != nil {
+	if err := m.survey(in.Dir); err != nil {
 		return Modelled{}, err
 	}
-	return DryRun(source, m.scope)
+	return DryRun(in.Source, m.scope)
 }}
 
-// RunScript works in a new part if there is no target.
-var RunScript = Op[json.RawMessage, Modelled]{Terms{"run_script", guard.Modify, OwnTarget}, runScript}
+// RunScript works in a new part or assembly if there is no target.
+var RunScript = Op[ScriptArgs, Modelled]{Terms{"run_script", guard.Modify, OwnTarget}, runScript}
 
 // modeller runs one script in the Target.
 type modeller struct {
@@ -77,8 +85,14 @@ type modeller struct {
 	solid    bulk
 	changes  map[string]bulk // what each feature of this script did to the solid
 	named    []string        // the parameters of the step under way
+	made     []string        // and its components
 	linked   bool
 	undo     []func()
+
+	aliases  map[string]string   // the instance for each name that the script gave
+	sources  map[string]Document // the files that it uses, by path
+	inserted []string            // the instances that it has added
+	stood    []standing          // the components as they were before
 }
 
 // bulk is a volume and its first moment.
@@ -93,6 +107,9 @@ func (b bulk) plus(k float64, o bulk) bulk {
 func (b bulk) centroid() sldworks.Vector { return b.moment.Times(1 / b.volume) }
 
 func (m *modeller) measure() (b bulk) {
+	if m.inAssembly() {
+		return b
+	}
 	for _, body := range m.Target.Bodies() {
 		volume, _, centroid := body.Size()
 		b = b.plus(1, bulk{volume, centroid.Times(volume)})
@@ -100,17 +117,26 @@ func (m *modeller) measure() (b bulk) {
 	return b
 }
 
-// survey reads the names in the part. Planes go by their order, since their names are translated.
-func (m *modeller) survey() error {
-	m.scope = script.Scope{Names: map[string]script.Role{}, Variables: map[string]script.Quantity{}}
+func (m *modeller) inAssembly() bool { return m.scope.Kind == sldworks.Assembly }
+
+// survey reads the names in the document. Planes go by their order, since their names are translated.
+func (m *modeller) survey(dir string) (err error) {
+	m.scope = script.Scope{Names: map[string]script.Role{}, Variables: map[string]script.Quantity{}, Components: map[string]bool{}, Dir: dir}
 	m.original, m.known, m.changes = map[int32]bool{}, map[int32]bool{}, map[string]bulk{}
 	if !m.Target.Exists() {
 		return nil
 	}
-	if _, err := m.requireKind(sldworks.Part); err != nil {
+	if m.scope.Kind, err = m.requireKind(sldworks.Part, sldworks.Assembly); err == nil && m.inAssembly() {
+		m.stood, err = m.standings()
+	}
+	if err != nil {
 		return err
 	}
-	for f := range m.Target.Features() {
+	for _, c := range m.stood {
+		name := strings.ToLower(c.name)
+		m.scope.Components[name], m.scope.Components[script.Stem(name)] = true, true
+	}
+	for _, f := range features(m.Target.Doc) {
 		name, id, role := f.Name(), f.ID(), script.IsFeature
 		switch f.Type() {
 		case sldworks.SketchType:
@@ -136,28 +162,32 @@ func (m *modeller) survey() error {
 	return m.App.Err()
 }
 
-func runScript(s *Session, source json.RawMessage) (out Modelled, err error) {
+func runScript(s *Session, in ScriptArgs) (out Modelled, err error) {
 	m, fresh := modeller{Session: s}, !s.Target.Exists()
 	if fresh {
-		if _, err = parseScript(source, script.Scope{}); err == nil {
-			err = s.create(NewArgs{Kind: sldworks.Part})
+		steps, err := parseScript(in.Source, script.Scope{Dir: in.Dir})
+		if err == nil {
+			err = s.create(NewArgs{Kind: script.KindFor(steps)})
 		}
 		if err != nil {
 			return out, err
 		}
 	}
-	err = s.Attempt(func() (err error) { out, err = m.run(source); return err })
+	err = s.Attempt(func() (err error) { out, err = m.run(in); return err })
 	if err != nil && fresh {
 		s.closeAfterwards()
 	}
 	return out, err
 }
 
-func (m *modeller) run(source json.RawMessage) (out Modelled, err error) {
-	if err := m.survey(); err != nil {
+func (m *modeller) run(in ScriptArgs) (out Modelled, err error) {
+	if err := m.survey(in.Dir); err != nil {
 		return out, err
 	}
-	steps, err := parseScript(source, m.scope)
+	steps, err := parseScript(in.Source, m.scope)
+	if err == nil {
+		err = m.borrowSources(steps)
+	}
 	if err == nil {
 		err = m.prepare()
 	}
@@ -174,8 +204,16 @@ func (m *modeller) run(source json.RawMessage) (out Modelled, err error) {
 		if err := m.Attempt(func() error { return m.step(step, faults) }); err != nil {
 			return out, m.fail(step.Fail(err), out.Steps, start, equations)
 		}
-		out.VolumeMm3 = new(tidy(m.solid.volume))
-		out.Steps = append(out.Steps, StepResult{step.Number, step.Op, step.Name, out.VolumeMm3, m.named})
+		if !m.inAssembly() {
+			out.VolumeMm3 = new(tidy(m.solid.volume))
+		}
+		out.Steps = append(out.Steps, StepResult{step.Number, step.Op, step.Name, out.VolumeMm3, m.named, m.made})
+	}
+	if m.inAssembly() {
+		if err := m.Attempt(func() (err error) { out.Assembly, err = arrangementOf(m.Target); return err }); err != nil {
+			out.Assembly = nil
+			m.warn("the script ran, but the assembly could not be read back: %v", err)
+		}
 	}
 	return out, nil
 }
@@ -188,7 +226,7 @@ func (m *modeller) prepare() error {
 		return err
 	}
 	d := m.Target
-	if err := m.owe(loan{modellingLoan, d.Identity, d.Sketcher().Exact()}); err != nil {
+	if err := m.owe(loan{What: modellingLoan, Document: d.Identity, Exact: d.Sketcher().Exact()}); err != nil {
 		return err
 	}
 	m.solid = m.measure()
@@ -198,7 +236,7 @@ func (m *modeller) prepare() error {
 var errUserSwitched = errors.New("the user switched to another document")
 
 func (m *modeller) step(step script.Step, faultsBefore []sldworks.Fault) error {
-	m.named, m.linked = nil, false
+	m.named, m.made, m.linked = nil, nil, false
 	for _, action := range step.Actions {
 		if !m.isActive(m.Target) {
 			return errUserSwitched
@@ -224,19 +262,19 @@ func (m *modeller) fail(cause *script.Error, done []StepResult, start bulk, equa
 		}
 		return nil
 	})
-	code, hint := CodeStepFailed, "The part is as it was before the script. Correct that step, and run the whole script again."
+	code, hint := CodeStepFailed, "The document is as it was before the script. Correct that step, and run the whole script again."
 	if errors.Is(cause, errUserSwitched) {
-		code, hint = CodeUserBusy, "The part is as it was before the script. Run it again when the user has finished."
+		code, hint = CodeUserBusy, "The document is as it was before the script. Run it again when the user has finished."
 	}
 	undone := m.Attempt(func() error { return m.rollBack(start, equations) })
 	if undone != nil {
-		hint = "The script could NOT be rolled back (" + undone.Error() + "). Look at the part with get_design_info."
+		hint = "The script could NOT be rolled back (" + undone.Error() + "). Look at it with get_features."
 	}
 	return verb.Fail(code, "%s", cause).WithHint(hint).WithDetails(Stopped{cause.Step, undone == nil, done})
 }
 
 func (m *modeller) added() []sldworks.Feature {
-	return slices.DeleteFunc(slices.Collect(m.Target.Features()), func(f sldworks.Feature) bool { return m.original[f.ID()] })
+	return slices.DeleteFunc(features(m.Target.Doc), func(f sldworks.Feature) bool { return m.original[f.ID()] })
 }
 
 func (m *modeller) rollBack(start bulk, equationsBefore int) error {
@@ -256,8 +294,13 @@ func (m *modeller) rollBack(start bulk, equationsBefore int) error {
 		names = append(names, f.Name())
 	}
 	for _, name := range slices.Backward(names) {
-		if f := d.Feature(name); f.Exists() {
+		if f := findFeature(d.Doc, name); f.Exists() {
 			d.Delete(f)
+		}
+	}
+	if m.inAssembly() {
+		if err := m.restoreComponents(); err != nil {
+			return err
 		}
 	}
 	if left := len(m.added()) + d.Equations().Count() - equationsBefore; left > 0 {
@@ -275,9 +318,9 @@ func (s *Session) checkFaults(before []sldworks.Fault) error {
 		switch {
 		case slices.Contains(before, fault):
 		case fault.Warning:
-			s.warn("%s rebuilds with a warning (swFeatureError_e %d)", fault.Feature, fault.Code)
+			s.warn("%s rebuilds with a warning: %s", fault.Feature, sldworks.Explain(fault.Code))
 		default:
-			return fmt.Errorf("%s no longer rebuilds (swFeatureError_e %d)", fault.Feature, fault.Code)
+			return fmt.Errorf("%s no longer rebuilds: %s", fault.Feature, sldworks.Explain(fault.Code))
 		}
 	}
 	return nil

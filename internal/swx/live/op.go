@@ -32,6 +32,8 @@ const (
 	CodeScript          = "invalid_script"
 	CodeStepFailed      = "step_failed"
 	CodeComponents      = "component_count_failed"
+	CodeRebuildErrors   = "rebuild_errors"
+	CodeUnsaved         = "unsaved_changes"
 	CodeInterference    = "interference_enumeration_failed"
 )
 
@@ -92,7 +94,9 @@ func Operations() []Operation {
 		Mend, TakeCensus, GetState, NewDocument, Open, OpenForWriting, Import, Show, Save, SaveAs, Close, CloseAll, CloseImports,
 		RunScript, CheckScript, GetParameters, SetParameter, SetProperties, GetPreferences, SetPreferences,
 		AddComponent, DesignInfo, InspectBodies, PhysicalProperties, Interference, RebuildCheck, Export, RunMacro, Eval, SelfTest,
-		GetDetails, GetStructure, GetNeeded,
+		GetDetails, GetStructure, GetNeeded, GetFeatures, Measure, GetScene, CreateDrawing, GetDrawing,
+		ListConfigurations, AddConfiguration, SetConfiguration, ActivateConfiguration, DeleteConfiguration,
+		CopyMaster, BuildVariant, ExportEach, ListReferences, RewriteProperties,
 	}
 }
 

@@ -60,7 +60,7 @@ func parameters(doc sldworks.Doc) []Parameter {
 			all = append(all, variableAt(equations, i))
 		}
 	}
-	for f := range doc.Features() {
+	for _, f := range features(doc) {
 		for _, d := range f.Dimensions() {
 			p := dimensionParameter(d)
 			if formula, ok := formulas[strings.ToLower(p.Name)]; ok {
@@ -102,7 +102,7 @@ func setParameter(s *Session, in SetParameterArgs) (out ParameterSet, err error)
 		return out, err
 	}
 	d := s.Target
-	old, err := findParameter(parameters(d.Doc), in.Name)
+	old, err := FindParameter(parameters(d.Doc), in.Name)
 	if err != nil {
 		return out, err
 	}
@@ -131,18 +131,22 @@ func setParameter(s *Session, in SetParameterArgs) (out ParameterSet, err error)
 		err = verb.Fail(CodeNoEffect, "%s cannot be %s: %s", old.Name, want, err).WithHint(hint)
 	}
 	if out.Previous = old.Expression; err == nil && kind == sldworks.Part {
-		_ = s.Attempt(func() error { // the change stands even if it cannot be measured
-			if volume := (&modeller{Session: s}).measure().volume; s.App.Err() == nil {
-				out.VolumeMm3 = new(tidy(volume))
-			}
-			return nil
-		})
+		out.VolumeMm3 = s.volume()
 	}
 	return out, err
 }
 
-// findParameter also looks in the sketch and the plane that a step made for itself.
-func findParameter(all []Parameter, name string) (Parameter, error) {
+// volume is that of a part, or nil: a change stands even if it cannot be measured.
+func (s *Session) volume() *float64 {
+	var solid bulk
+	if s.App.Try(func() { solid = (&modeller{Session: s}).measure() }) != nil {
+		return nil
+	}
+	return new(tidy(solid.volume))
+}
+
+// FindParameter also looks in the sketch and the plane that a step made for itself.
+func FindParameter(all []Parameter, name string) (Parameter, error) {
 	var names []string
 	for _, suffix := range []string{"", script.SketchSuffix, script.PlaneSuffix} {
 		names = names[:0]
@@ -177,22 +181,50 @@ func inUnitOf(p Parameter, q script.Quantity) (script.Quantity, error) {
 
 // assign sets a parameter, rebuilds, and reads it back through a fresh handle.
 func assign(doc sldworks.Doc, p Parameter, expression string) (Parameter, error) {
+	err := write(doc, p, expression)
+	doc.Rebuild()
+	return reread(doc, p), err
+}
+
+// write changes the active configuration alone.
+func write(doc sldworks.Doc, p Parameter, expression string) error {
 	if p.Type == "model" {
 		q, _ := script.ParseQuantity(expression)
 		dimension := doc.Dimension(p.Name)
 		_, quantity := dimension.Value()
-		err := dimension.SetValue(q.Amount, quantity)
-		doc.Rebuild()
-		return dimensionParameter(doc.Dimension(p.Name)), err
+		return dimension.SetValue(q.Amount, quantity)
 	}
-	for i := range doc.Equations().Count() {
-		if name, _ := doc.Equations().At(i); name == p.Name {
-			doc.Equations().Replace(i, name, expression)
-			doc.Rebuild()
-			return variableAt(doc.Equations(), i), nil
+	equations := doc.Equations()
+	switch i := indexOf(equations, p.Name); {
+	case i < 0:
+		return fmt.Errorf("the variable %s is gone", p.Name)
+	case len(doc.ConfigurationNames()) > 1:
+		equations.ReplaceHere(i, p.Name, expression)
+	default:
+		equations.Replace(i, p.Name, expression)
+	}
+	return nil
+}
+
+// reread gives no value for a variable that is gone.
+func reread(doc sldworks.Doc, p Parameter) Parameter {
+	if p.Type == "model" {
+		return dimensionParameter(doc.Dimension(p.Name))
+	}
+	equations := doc.Equations()
+	if i := indexOf(equations, p.Name); i >= 0 {
+		return variableAt(equations, i)
+	}
+	return Parameter{Name: p.Name, Expression: "undefined"}
+}
+
+func indexOf(equations sldworks.Equations, name string) int {
+	for i := range equations.Count() {
+		if left, _ := equations.At(i); left == name {
+			return i
 		}
 	}
-	return p, fmt.Errorf("the variable %s is gone", p.Name)
+	return -1
 }
 
 type Rebuilt struct {

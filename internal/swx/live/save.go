@@ -40,8 +40,8 @@ func save(d Document) error {
 	return nil
 }
 
-func (s *Session) requireNativeDestination() error {
-	if kind := s.Target.Kind(); sldworks.KindOf(s.Destination) != kind {
+func (s *Session) requireNative(path string) error {
+	if kind := s.Target.Kind(); sldworks.KindOf(path) != kind {
 		return verb.Fail(verb.CodeInvalidArguments, "%s is of type %s, so its file must end in %s", s.Target.Identity.Title, kind, kind.Extension()).
 			WithHint("export writes other formats.")
 	}
@@ -50,7 +50,7 @@ func (s *Session) requireNativeDestination() error {
 
 // SaveAs gives the open document a new name and file.
 var SaveAs = Op[None, Saved]{Terms{"save_as", guard.Modify, OpenTarget}, func(s *Session, _ None) (Saved, error) {
-	if err := cmp.Or(s.requireNativeDestination(), s.requireIdle()); err != nil {
+	if err := cmp.Or(s.requireNative(s.Destination), s.requireIdle()); err != nil {
 		return Saved{}, err
 	}
 	if err := os.MkdirAll(filepath.Dir(s.Destination), 0o777); err != nil {
@@ -72,6 +72,9 @@ type ExportArgs struct {
 
 // Export writes a copy in the format that the Destination's extension names.
 var Export = Op[ExportArgs, Answer]{Terms{"export", guard.Free, AnyTarget}, func(s *Session, in ExportArgs) (Answer, error) {
+	if isFlat(s.Destination) && s.Target.Kind() == sldworks.Part && !s.borrowed() {
+		return Answer{}, s.flatPatternOfCopy(s.Destination)
+	}
 	prepare := s.takeOver
 	if sldworks.KindOf(s.Destination) != 0 {
 		prepare = s.requireIdle // a native copy needs no window, and ignores the selection
@@ -92,7 +95,7 @@ func (s *Session) exportTo(path string, in ExportArgs) error {
 	case ".wrl", ".vrml":
 		err = FormatBlocked()
 	case ".sldprt", ".sldasm", ".slddrw":
-		err = s.requireNativeDestination()
+		err = s.requireNative(path)
 	case ".stl":
 		err = s.borrowSettings(quality, sldworks.STLShowInfo.Off(), sldworks.STLPreview.Off(), sldworks.STLBinary.On(),
 			sldworks.STLOneFile.On(), sldworks.STLKeepPosition.On(), sldworks.STLUnits.Is(sldworks.Millimetres))
@@ -100,6 +103,10 @@ func (s *Session) exportTo(path string, in ExportArgs) error {
 		err = s.borrowSettings(quality, sldworks.ThreeMFShowInfo.Off(), sldworks.STLPreview.Off())
 	case ".pdf":
 		err = s.borrowSettings(sldworks.ViewPDFAfterSave.Off())
+	case ".dxf", ".dwg":
+		if err = s.borrowSettings(sldworks.DXFWithoutMapping.On(), sldworks.DXFSheets.Is(sldworks.AllSheetsInOneFile)); err == nil && s.Target.Kind() != sldworks.Drawing {
+			return s.flatPattern(path)
+		}
 	}
 	if err != nil {
 		return err

@@ -50,7 +50,10 @@ var SelfTest = Op[None, Checks]{Terms{"self_test", guard.Free, NoTarget}, func(s
 		out.Checks = append(out.Checks, Check{name, err == nil, detail})
 		return err == nil
 	}
-	if check("build", func() (string, error) { _, err := runScript(s, []byte(block)); return "a sketch and an extrusion", err }) {
+	if check("build", func() (string, error) {
+		_, err := runScript(s, ScriptArgs{Source: []byte(block)})
+		return "a sketch and an extrusion", err
+	}) {
 		check("read back", func() (string, error) { return s.blockIs(20) })
 		check("drive a dimension", func() (string, error) {
 			if _, err := setParameter(s, SetParameterArgs{"depth@block", script.Quantity{Amount: 25}}); err != nil {

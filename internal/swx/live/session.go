@@ -32,6 +32,7 @@ type Session struct {
 
 	documents []Document // nil when they must be listed again
 	loans     loans
+	back      Document // that of loans.Back, if this request saw it
 }
 
 // Document is an open document with a handle to it.
@@ -194,7 +195,7 @@ func (s *Session) requireKind(kinds ...sldworks.DocKind) (sldworks.DocKind, erro
 	if !slices.Contains(kinds, kind) {
 		wanted := strings.ReplaceAll(strings.Trim(fmt.Sprint(kinds), "[]"), " ", " or ")
 		return kind, verb.Fail(CodeWrongKind, "%s is of type %s, not %s", s.Target.Identity.Title, kind, wanted).
-			WithHint("Name another document in targetDocument.")
+			WithHint("Name another document in targetDocument, or make one with new_document.")
 	}
 	return kind, nil
 }

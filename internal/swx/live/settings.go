@@ -1,6 +1,8 @@
 package live
 
 import (
+	"cmp"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -94,7 +96,9 @@ type PropertiesSet struct {
 }
 
 // SetProperties sets all of them or none.
-var SetProperties = Op[SetPropertiesArgs, PropertiesSet]{Terms{"set_properties", guard.Modify, OpenTarget}, func(s *Session, in SetPropertiesArgs) (PropertiesSet, error) {
+var SetProperties = Op[SetPropertiesArgs, PropertiesSet]{Terms{"set_properties", guard.Modify, OpenTarget}, setProperties}
+
+func setProperties(s *Session, in SetPropertiesArgs) (PropertiesSet, error) {
 	out := PropertiesSet{Configuration: in.Configuration, Applied: map[string]*string{}, Previous: map[string]*string{}}
 	if err := s.Target.requireConfiguration(in.Configuration); err != nil {
 		return out, err
@@ -123,6 +127,45 @@ var SetProperties = Op[SetPropertiesArgs, PropertiesSet]{Terms{"set_properties",
 		}
 	}
 	return out, err
+}
+
+// RewriteArgs are the changes to one file.
+type RewriteArgs struct {
+	Path string
+	Sets []SetPropertiesArgs
+}
+
+// RewriteProperties sets properties in a file of the user's, and saves it.
+var RewriteProperties = Op[RewriteArgs, Answer]{Terms{Name: "rewrite_properties"}, func(s *Session, in RewriteArgs) (_ Answer, err error) {
+	if s.Target, err = s.borrow(OpenArgs{Path: in.Path}, false); err != nil {
+		return Answer{}, err
+	}
+	switch d := s.Target; {
+	case d.state.Unsaved && !s.borrowed():
+		return Answer{}, verb.Fail(CodeUnsaved, "%s has unsaved changes, which would be saved too", d.Identity.Title).WithHint("Save or close it first.")
+	case d.ReadOnly():
+		return Answer{}, saveFailed(d, errors.New("it is read-only, or open read-only"))
+	}
+	if err := cmp.Or(s.requireIdle(), s.Begin(guard.Modify)); err != nil {
+		return Answer{}, err
+	}
+	var undo []SetPropertiesArgs
+	err = s.Attempt(func() error {
+		for _, set := range in.Sets {
+			done, err := setProperties(s, set)
+			if err != nil {
+				return err
+			}
+			undo = append(undo, SetPropertiesArgs{set.Configuration, done.Previous})
+		}
+		return save(s.Target)
+	})
+	for i := 0; err != nil && i < len(undo); i++ {
+		if undone := s.Attempt(func() error { _, err := setProperties(s, undo[i]); return err }); undone != nil {
+			s.warn("the open document could not be put back: %v", undone)
+		}
+	}
+	return Answer{}, err
 }}
 
 func (d Document) requireConfiguration(name string) error {

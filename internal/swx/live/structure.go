@@ -60,12 +60,14 @@ func partNumber(c sldworks.Configuration, fileName string) string {
 // Details describes a document as it is in memory.
 type Details struct {
 	Answer
-	Path       string
-	Kind       sldfile.Kind
-	Unsaved    bool
-	Properties []sldfile.Property
-	Variants   []Variant
-	References []string // paths
+	Path    string
+	Kind    sldfile.Kind
+	Unsaved bool
+	// AlreadyOpen is false if it was opened for this. One from an older release is Unsaved even so.
+	AlreadyOpen bool
+	Properties  []sldfile.Property
+	Variants    []Variant
+	References  []string // paths
 }
 
 // DetailsArgs asks for one configuration, the active one for "", or for all of them.
@@ -76,7 +78,7 @@ type DetailsArgs struct {
 
 var GetDetails = Op[DetailsArgs, Details]{Terms{"details", guard.Free, AnyTarget}, func(s *Session, in DetailsArgs) (Details, error) {
 	d, kind := s.Target, s.Target.Kind()
-	out := Details{Path: d.Identity.Path, Unsaved: d.state.Unsaved, Kind: sldfile.Kind(kind.String()), Properties: readProperties(d.Properties(""))}
+	out := Details{Path: d.Identity.Path, Unsaved: d.state.Unsaved, AlreadyOpen: !s.borrowed(), Kind: sldfile.Kind(kind.String()), Properties: readProperties(d.Properties(""))}
 	if in.All {
 		out.References = d.Dependencies(false)
 	}
@@ -130,7 +132,9 @@ type structureReader struct {
 }
 
 // GetStructure takes a configuration, which must be the active one, or "". It resolves nothing.
-var GetStructure = Op[string, Structure]{Terms{"structure", guard.Free, AnyTarget}, func(s *Session, configuration string) (Structure, error) {
+var GetStructure = Op[string, Structure]{Terms{"structure", guard.Free, AnyTarget}, readStructure}
+
+func readStructure(s *Session, configuration string) (Structure, error) {
 	d := s.Target
 	kind, err := s.requireKind(sldworks.Part, sldworks.Assembly)
 	if err := cmp.Or(err, d.requireConfiguration(configuration)); err != nil {
@@ -152,7 +156,7 @@ var GetStructure = Op[string, Structure]{Terms{"structure", guard.Free, AnyTarge
 		err = r.add(top, components)
 	}
 	return r.Structure, err
-}}
+}
 
 func (r *structureReader) load(m *Model, doc sldworks.Doc) {
 	kind := map[bool]sldworks.DocKind{false: sldworks.Part, true: sldworks.Assembly}[m.Assembly]

@@ -2,6 +2,7 @@
 package scene
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -85,10 +86,8 @@ func Load(ctx context.Context, project *files.Project, d *design.Design, borrow 
 	return s, nil
 }
 
-func (s *Scene) expand(node *Node, prefix string) error {
-	if s.nodes++; s.nodes > MaxNodes {
-		return verb.Fail(verb.CodeLimitExceeded, "%s has more than %d instances, which is too many for geometry", s.Root.Model.File.Name, MaxNodes)
-	}
+// addPart does nothing for an assembly.
+func (s *Scene) addPart(node *Node) {
 	if key := node.Model.Key(); !node.Model.IsAssembly() {
 		if s.byKey[key] == nil {
 			s.byKey[key] = &Shape{Model: node.Model, Index: len(s.Shapes)}
@@ -96,6 +95,13 @@ func (s *Scene) expand(node *Node, prefix string) error {
 		}
 		node.Shape, s.Parts = s.byKey[key], append(s.Parts, node)
 	}
+}
+
+func (s *Scene) expand(node *Node, prefix string) error {
+	if s.nodes++; s.nodes > MaxNodes {
+		return verb.Fail(verb.CodeLimitExceeded, "%s has more than %d instances, which is too many for geometry", s.Root.Model.File.Name, MaxNodes)
+	}
+	s.addPart(node)
 	for _, instance := range node.Model.Components {
 		if instance.Suppressed || instance.Envelope {
 			continue
@@ -111,6 +117,39 @@ func (s *Scene) expand(node *Node, prefix string) error {
 		}
 	}
 	return nil
+}
+
+// Placed is an instance whose place in the whole is already known.
+type Placed struct {
+	Name   string
+	Model  *design.Model
+	World  *mesh.Pose // nil if it is not
+	Hidden bool
+}
+
+// Arrange makes a scene of instances, parents first. meshOf gives a part's mesh or says why it has none;
+// if it gives neither, the file's is read.
+func Arrange(project *files.Project, d *design.Design, instances []Placed, meshOf func(*design.Model) (*mesh.Mesh, string)) *Scene {
+	s := &Scene{Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{}}
+	s.Root = &Node{Name: d.Root.File.Title(), Model: d.Root, Local: mesh.Unmoved(), World: mesh.Unmoved(), Placed: true}
+	s.addPart(s.Root)
+	byName := map[string]*Node{"": s.Root}
+	for _, instance := range instances {
+		parent := cmp.Or(byName[instance.Name[:max(0, strings.LastIndexByte(instance.Name, '/'))]], s.Root)
+		node := &Node{Name: instance.Name, Model: instance.Model, World: mesh.Unmoved(), Hidden: parent.Hidden || instance.Hidden}
+		if node.Placed = instance.World != nil; node.Placed {
+			node.World = *instance.World
+		}
+		node.Local = node.World.Then(parent.World.Inverse())
+		parent.Children, byName[node.Name] = append(parent.Children, node), node
+		s.addPart(node)
+	}
+	for _, shape := range s.Shapes {
+		if shape.Mesh, shape.Problem = meshOf(shape.Model); shape.Mesh == nil && shape.Problem == "" {
+			shape.read(project, false)
+		}
+	}
+	return s
 }
 
 // ShapeOf gives a part's shape, or nil.

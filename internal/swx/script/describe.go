@@ -55,6 +55,66 @@ func (p *parser) faces(source json.RawMessage) Faces {
 	return d
 }
 
+// Round describes a cylindrical face.
+type Round struct {
+	Diameter float64 // 0 for any
+	Axis     *Axis
+	Near     *[3]float64
+	Text     string
+}
+
+// Surface is a component, a face of one, or a face of the part. A face is described in its own part's coordinates.
+type Surface struct {
+	Component string
+	Flat      *Faces
+	Round     *Round
+}
+
+// surface tells a round face by its lack of a normal.
+func (p *parser) surface(what string, source json.RawMessage) (s Surface) {
+	f := p.object(what, source)
+	defer f.finish()
+	if f.has("component") {
+		s.Component = f.text("component")
+	}
+	if !f.has("face") {
+		return s
+	}
+	var keys map[string]json.RawMessage
+	switch face := f.values["face"]; {
+	case string(face) == `"round"`:
+		s.Round = &Round{Text: string(face)}
+	case json.Unmarshal(face, &keys) == nil && keys["normal"] == nil:
+		s.Round = p.round(face)
+	default:
+		s.Flat = new(p.faces(face))
+	}
+	return s
+}
+
+func (p *parser) round(source json.RawMessage) *Round {
+	f := p.object(`a round face (a flat one has a "normal")`, source)
+	defer f.finish()
+	d := &Round{Near: f.near(), Text: string(source)}
+	if f.has("diameter") {
+		d.Diameter = f.size("diameter").Amount
+	}
+	if f.has("axis") {
+		d.Axis = new(f.axis("axis"))
+	}
+	return d
+}
+
+// ParseSurface reads a description outside a script.
+func ParseSurface(what string, source json.RawMessage) (Surface, error) {
+	p := new(parser)
+	s := p.surface(what, source)
+	if s == (Surface{}) {
+		p.failf("%s needs a component, a face, or both", what)
+	}
+	return s, p.err
+}
+
 func (f *fields) near() *[3]float64 {
 	if !f.has("near") {
 		return nil

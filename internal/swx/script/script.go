@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"deskhand/internal/swx/sldworks"
 )
 
 // Limits on what a script may ask for.
@@ -24,6 +26,8 @@ type Step struct {
 	Op      string
 	Name    string // given, or made from the op and a number
 	Actions []Action
+	// Kind is that of the documents which the step can run in, or 0 for parts and assemblies alike.
+	Kind sldworks.DocKind
 }
 
 // Action is one of the types below.
@@ -70,14 +74,15 @@ type (
 		Thickness Value
 	}
 
-	// Pattern repeats features along an axis at a spacing, or around it over an angle.
+	// Pattern repeats features or components along an axis at a spacing, or around it over an angle.
 	Pattern struct {
-		Name     string
-		Features []string
-		Circular bool
-		Axis     Axis
-		Count    int
-		Extent   Value
+		Name       string
+		Features   []string
+		Components []string
+		Circular   bool
+		Axis       Axis
+		Count      int
+		Extent     Value
 	}
 
 	Mirror struct {
@@ -136,12 +141,18 @@ const (
 	IsSketch
 )
 
-// Scope is what the part holds before the script runs. Names are in lower case, because SOLIDWORKS
+// Scope is what the document holds before the script runs. Names are in lower case, because SOLIDWORKS
 // ignores case.
 type Scope struct {
 	Names        map[string]Role
 	Variables    map[string]Quantity // a zero Quantity for one that is not a plain length or angle
 	LatestSketch string
+	// Kind is 0 while there is no document.
+	Kind sldworks.DocKind
+	// Components has the name of each instance, and that of its file without the extension.
+	Components map[string]bool
+	// Dir is where relative paths start.
+	Dir string
 }
 
 // Error says which step is at fault.
@@ -170,9 +181,8 @@ func Parse(source json.RawMessage, existing Scope) ([]Step, error) {
 	if json.Unmarshal(source, &text) == nil {
 		source = []byte(text)
 	}
-	p := &parser{scope: Scope{map[string]Role{}, map[string]Quantity{}, existing.LatestSketch}}
-	maps.Copy(p.scope.Names, existing.Names)
-	maps.Copy(p.scope.Variables, existing.Variables)
+	p := &parser{scope: existing}
+	p.scope.Names, p.scope.Variables, p.scope.Components = clone(existing.Names), clone(existing.Variables), clone(existing.Components)
 
 	var sources []json.RawMessage
 	if err := json.Unmarshal(source, new(json.RawMessage)); err != nil {
@@ -197,6 +207,16 @@ func Parse(source json.RawMessage, existing Scope) ([]Step, error) {
 		}
 	}
 	return steps, nil
+}
+
+func clone[V any](m map[string]V) map[string]V { return maps.Collect(maps.All(m)) }
+
+// KindFor is the kind of document that a script builds.
+func KindFor(steps []Step) sldworks.DocKind {
+	if slices.ContainsFunc(steps, func(s Step) bool { return s.Kind == sldworks.Assembly }) {
+		return sldworks.Assembly
+	}
+	return sldworks.Part
 }
 
 // Ops lists the operations.

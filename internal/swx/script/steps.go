@@ -8,40 +8,69 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"deskhand/internal/swx/sldworks"
 )
 
-func operations() map[string]func(f *fields, name string) []Action {
-	return map[string]func(*fields, string) []Action{
-		"variables":        variables,
-		"sketch":           sketch,
-		"extrude":          func(f *fields, name string) []Action { return extrude(f, name, f.sketchName(), false) },
-		"cut":              func(f *fields, name string) []Action { return extrude(f, name, f.sketchName(), true) },
-		"revolve":          revolve,
-		"hole":             hole,
-		"fillet":           fillet,
-		"chamfer":          chamfer,
-		"shell":            shell,
-		"linear_pattern":   linearPattern,
-		"circular_pattern": circularPattern,
-		"mirror":           mirror,
-		"material":         func(f *fields, _ string) []Action { return []Action{Material(f.text("name"))} },
+// operation reads the fields of one op.
+type operation struct {
+	read func(f *fields, name string) []Action
+	// kind is 0 if the op suits both parts and assemblies.
+	kind sldworks.DocKind
+	// feature is set if it adds to the tree, under the step's name.
+	feature bool
+}
+
+func operations() map[string]operation {
+	const part, assembly = sldworks.Part, sldworks.Assembly
+	return map[string]operation{
+		"variables":        {variables, 0, false},
+		"sketch":           {sketch, part, true},
+		"extrude":          {func(f *fields, name string) []Action { return extrude(f, name, f.sketchName(), false) }, part, true},
+		"cut":              {func(f *fields, name string) []Action { return extrude(f, name, f.sketchName(), true) }, part, true},
+		"revolve":          {revolve, part, true},
+		"hole":             {hole, part, true},
+		"fillet":           {fillet, part, true},
+		"chamfer":          {chamfer, part, true},
+		"shell":            {shell, part, true},
+		"base_flange":      {baseFlange, part, true},
+		"linear_pattern":   {linearPattern, 0, true},
+		"circular_pattern": {circularPattern, 0, true},
+		"mirror":           {mirror, part, true},
+		"material":         {func(f *fields, _ string) []Action { return []Action{Material(f.text("name"))} }, part, false},
+		"suppress":         {suppression(true), 0, false},
+		"unsuppress":       {suppression(false), 0, false},
+		"component":        {component, assembly, false},
+		"move":             {move, assembly, false},
+		"replace":          {replace, assembly, false},
+		"fix":              {fixing(true), assembly, false},
+		"float":            {fixing(false), assembly, false},
+		"mate":             {mate, assembly, true},
 	}
 }
 
 func (p *parser) step(s *Step, source json.RawMessage) {
 	f := p.object("a step", source)
-	op := f.text("op")
-	read, known := operations()[op]
+	name := f.text("op")
+	op, known := operations()[name]
 	if !known {
-		p.failf("unknown op %q; use one of %s", op, strings.Join(Ops(), ", "))
+		p.failf("unknown op %q; use one of %s", name, strings.Join(Ops(), ", "))
 		return
 	}
-	s.Op, f.what = op, op
-	if op == "variables" || op == "material" {
-		s.Actions = read(f, "")
-	} else {
-		s.Name = f.featureName(op)
-		s.Actions = read(f, s.Name)
+	s.Op, s.Kind, f.what = name, op.kind, name
+	if s.Kind == 0 && f.values["components"] != nil {
+		s.Kind = sldworks.Assembly
+	} else if s.Kind == 0 && op.feature {
+		s.Kind = sldworks.Part
+	}
+	if p.scope.Kind = cmp.Or(p.scope.Kind, s.Kind); s.Kind != 0 && s.Kind != p.scope.Kind {
+		p.failf("this step needs a document of type %s, and the script is in one of type %s; call new_document with that type first", s.Kind, p.scope.Kind)
+		return
+	}
+	if op.feature {
+		s.Name = f.featureName(name)
+	}
+	if s.Actions = op.read(f, s.Name); op.feature {
 		p.declare(s)
 	}
 	f.finish()
@@ -62,7 +91,7 @@ func (f *fields) featureName(op string) string {
 	}
 	name := f.text("name")
 	if f.checkName(name); taken(name) {
-		f.failf("the part already has something called %q", name)
+		f.failf("the document already has something called %q", name)
 	}
 	return name
 }
@@ -82,7 +111,7 @@ func (p *parser) declare(s *Step) {
 	switch s.Op {
 	case "sketch":
 		p.scope.Names[strings.ToLower(s.Name)], p.scope.LatestSketch = IsSketch, s.Name
-	case "hole":
+	case "hole", "base_flange":
 		p.scope.Names[strings.ToLower(s.Name)+SketchSuffix] = IsSketch
 	}
 }
@@ -212,12 +241,23 @@ func shell(f *fields, name string) []Action {
 	return []Action{s}
 }
 
+func (f *fields) pattern(name string) Pattern {
+	if f.either("features", "components") == "components" {
+		return Pattern{Name: name, Components: f.components()}
+	}
+	return Pattern{Name: name, Features: f.seeds()}
+}
+
 func linearPattern(f *fields, name string) []Action {
-	return []Action{Pattern{name, f.seeds(), false, f.axis("direction"), f.whole("count", 2, maxInstances), f.size("spacing")}}
+	p := f.pattern(name)
+	p.Axis, p.Count, p.Extent = f.axis("direction"), f.whole("count", 2, maxInstances), f.size("spacing")
+	return []Action{p}
 }
 
 func circularPattern(f *fields, name string) []Action {
-	return []Action{Pattern{name, f.seeds(), true, f.axis("axis"), f.whole("count", 2, maxInstances), f.turn("angle")}}
+	p := f.pattern(name)
+	p.Circular, p.Axis, p.Count, p.Extent = true, f.axis("axis"), f.whole("count", 2, maxInstances), f.turn("angle")
+	return []Action{p}
 }
 
 func mirror(f *fields, name string) []Action { return []Action{Mirror{name, f.seeds(), f.plane()}} }

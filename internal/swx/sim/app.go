@@ -40,6 +40,13 @@ func (s *Simulator) App() com.Object {
 		do("ISldWorks.OpenDoc6", "siisII>o", s.openDoc),
 		ask("ISldWorks.GetImportFileData", "s>o", func(args) any { return s.object(nil, nil) }),
 		do("ISldWorks.LoadFile4", "ssoI>o", s.loadFile),
+		ask("ISldWorks.GetExecutablePath", ">s", is("Simulated")),
+		ask("ISldWorks.GetDocumentDependencies2", "sbbb>v", func(a args) any {
+			if file, err := s.read(a.string(0)); err == nil {
+				return s.dependencies(&file.Model, a.bool(1))
+			}
+			return nil
+		}),
 		do("ISldWorks.ActivateDoc3", "sbiI>o", s.activate),
 		do("ISldWorks.CloseDoc", "s", s.closeDoc),
 		do("ISldWorks.ExitApp", "", s.exitApp),
@@ -64,7 +71,7 @@ func setOrDelete[V comparable](m map[int32]V, key int32, value V) any {
 	return nil
 }
 
-// newDocument takes a template for an inch one if its name says so.
+// newDocument takes a template for an inch one or an A4 one if its name says so.
 func (s *Simulator) newDocument(a args) any {
 	template := a.string(0)
 	kind := slices.Index([]string{".prtdot", ".asmdot", ".drwdot"}, strings.ToLower(filepath.Ext(template))) + 1
@@ -73,6 +80,9 @@ func (s *Simulator) newDocument(a args) any {
 	}
 	d := s.New(kind)
 	d.Inches = strings.Contains(strings.ToLower(baseName(template)), "inch")
+	if kind == Drawing && strings.Contains(baseName(template), "A4") {
+		d.Sheets[0].Size = solid.XY{297, 210}
+	}
 	return s.doc(d)
 }
 

@@ -73,7 +73,25 @@ func (s *Simulator) component(top *Doc, p *placed) com.Object {
 			}
 			return p.Path
 		}),
-		get("IComponent2.ReferencedConfiguration", ">s", is(p.Configuration)),
+		get("IComponent2.ReferencedConfiguration", ">s", reads(&p.Configuration)),
+		put("IComponent2.ReferencedConfiguration", "s", func(a args) {
+			if d := s.docOf(top, p); d != nil && d.configuration(a.string(0)) != nil {
+				p.Configuration = d.configuration(a.string(0)).Name
+				top.Touch()
+			}
+		}),
+		get("IComponent2.Visible", ">i", is(map[bool]int32{false: 1}[p.Hidden])),
+		ask("IComponent2.IsFixed", ">b", reads(&p.Fixed)),
+		ask("IComponent2.GetConstrainedStatus", ">i", func(args) any { return s.constraint(top, p.Component) }),
+		do("IComponent2.Select4", "bob>b", top.selects("", Pick{Kind: "component", Name: p.route}).run),
+		do("IComponent2.SetSuppression2", "i>i", func(a args) any {
+			const changed = int32(2)
+			if p.Suppressed = a.int(0) == 0; !p.Suppressed && s.loaded(p.Path) == nil {
+				_, _ = s.Load(p.Path, false) // a missing one still looks suppressed
+			}
+			top.Touch()
+			return changed
+		}),
 		ask("IComponent2.GetSuppression2", ">i", func(args) any { return s.state(top, p) }),
 		get("IComponent2.ExcludeFromBOM", ">b", is(p.Excluded)),
 		ask("IComponent2.IsEnvelope", ">b", is(p.Envelope)),
@@ -86,7 +104,7 @@ func (s *Simulator) component(top *Doc, p *placed) com.Object {
 		}),
 		ask("IComponent2.GetBodies3", "iV>v", func(args) any {
 			if d := s.docOf(top, p); d != nil && d.Kind == Part {
-				return s.bodies(d)
+				return s.bodies(shape{d.geometryIn(p.Configuration), top, p})
 			}
 			return nil
 		}),
@@ -103,6 +121,11 @@ func (s *Simulator) component(top *Doc, p *placed) com.Object {
 func (s *Simulator) assemblyMembers(d *Doc) []member {
 	return []member{
 		ask("IAssemblyDoc.GetComponentCount", "b>i", func(args) any { return int32(len(d.components())) }),
+		s.featureByName(d, "IAssemblyDoc.FeatureByName"),
+		do("IAssemblyDoc.AddMate5", "iibddddddddbbiI>o", func(a args) any { return s.addMate(d, a) }),
+		do("IAssemblyDoc.FixComponent", "", func(args) any { return d.fix(true) }),
+		do("IAssemblyDoc.UnfixComponent", "", func(args) any { return d.fix(false) }),
+		do("IAssemblyDoc.ReplaceComponents2", "ssbib>b", func(a args) any { return s.replace(d, a.string(0), a.string(1)) }),
 		do("IAssemblyDoc.AddComponent5", "sisbsddd>o", func(a args) any { return s.addComponent(d, a) }),
 		get("IAssemblyDoc.InterferenceDetectionManager", ">o", func(args) any { return s.interferenceManager(d) }),
 	}
@@ -113,28 +136,81 @@ func (s *Simulator) addComponent(d *Doc, a args) any {
 	if child == nil || child == d || child.Kind == Drawing || child.Path == "" || d.ID != s.Active {
 		return nil
 	}
-	c := &Component{Path: child.Path, Configuration: child.Configurations[0].Name, Placement: solid.Identity()}
+	c := &Component{Path: child.Path, Configuration: child.Configurations[0].Name, Placement: solid.Identity(), Fixed: len(d.components()) == 0}
 	if named := child.configuration(a.string(4)); named != nil && a.bool(3) {
 		c.Configuration = named.Name
 	}
 	if box, err := child.geometry().Bounds(); err == nil { // the place given is that of the box's centre
 		c.Placement.Origin = solid.XYZ{a.length(5), a.length(6), a.length(7)}.Plus(-0.5, box.Low).Plus(-0.5, box.High)
 	}
-	stem := strings.TrimSuffix(baseName(child.Path), filepath.Ext(child.Path))
-	for n := 1; c.Name == "" || slices.ContainsFunc(d.components(), func(o *Component) bool { return o.Name == c.Name }); n++ {
-		c.Name = fmt.Sprint(stem, "-", n)
-	}
+	c.Name = d.instanceName(child.Path)
 	d.Configurations[0].Components = append(d.components(), c)
 	d.Touch()
 	return s.component(d, &placed{c, c.Name, c.Placement})
 }
 
-func (s *Simulator) dependencies(d *Doc, anyDepth bool) any {
+func (m *Model) instanceName(path string) string {
+	stem := strings.TrimSuffix(baseName(path), filepath.Ext(path))
+	for n := 1; ; n++ {
+		if name := fmt.Sprint(stem, "-", n); m.instance(name) == nil {
+			return name
+		}
+	}
+}
+
+func (m *Model) instance(name string) *Component {
+	if i := slices.IndexFunc(m.components(), func(c *Component) bool { return c.Name == name }); i >= 0 {
+		return m.components()[i]
+	}
+	return nil
+}
+
+func (d *Doc) pickedComponents(mark int32) (components []*Component) {
+	for _, p := range d.picked("component", mark) {
+		if c := d.instance(p.Name); c != nil {
+			components = append(components, c)
+		}
+	}
+	return components
+}
+
+func (d *Doc) fix(on bool) any {
+	for _, c := range d.pickedComponents(0) {
+		c.Fixed, d.Dirty = on, true
+	}
+	return nil
+}
+
+// replace closes the old file without saving it.
+func (s *Simulator) replace(d *Doc, path, configuration string) bool {
+	picked := d.pickedComponents(0)
+	if len(picked) != 1 || d.ID != s.Active || strings.EqualFold(baseName(picked[0].Path), baseName(path)) {
+		return false
+	}
+	c, with := picked[0], s.loaded(path)
+	if with == nil {
+		if with, _ = s.Load(path, false); with == nil {
+			return false
+		}
+	}
+	old, name := s.loaded(c.Path), d.instanceName(path)
+	for _, f := range d.Features {
+		f.rename(c.Name, name)
+	}
+	c.Name, c.Path, c.Configuration = name, with.Path, cmp.Or(with.configuration(configuration), with.Configurations[0]).Name
+	if d.Selected = nil; old != nil {
+		s.Close(old)
+	}
+	d.Touch()
+	return true
+}
+
+func (s *Simulator) dependencies(d *Model, anyDepth bool) any {
 	var namesAndPaths []string
 	seen := map[string]bool{}
 	var walk func(*Model)
 	walk = func(m *Model) {
-		if !anyDepth && m != &d.Model {
+		if !anyDepth && m != d {
 			return
 		}
 		for _, c := range m.allComponents() {
@@ -153,7 +229,7 @@ func (s *Simulator) dependencies(d *Doc, anyDepth bool) any {
 			}
 		}
 	}
-	walk(&d.Model)
+	walk(d)
 	return orNothing(namesAndPaths)
 }
 
@@ -165,11 +241,11 @@ func (s *Simulator) lumps(top *Doc, p *placed) (all []lump, err error) {
 		return nil, solid.ErrBeyond
 	case d == nil || d.Kind == Drawing:
 		return nil, nil
-	case d.geometry().unknown != nil:
-		return nil, d.geometry().unknown
-	case !d.geometry().Empty():
+	case d.geometryIn(p.Configuration).unknown != nil:
+		return nil, d.geometryIn(p.Configuration).unknown
+	case !d.geometryIn(p.Configuration).Empty():
 		kgPerM3, _ := density(cmp.Or(d.configuration(p.Configuration), d.Configurations[0]).Material)
-		return []lump{{p, d.geometry().Solid, kgPerM3}}, nil
+		return []lump{{p, d.geometryIn(p.Configuration).Solid, kgPerM3}}, nil
 	}
 	for _, child := range s.children(top, p) {
 		below, err := s.lumps(top, child)

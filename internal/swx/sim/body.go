@@ -19,8 +19,9 @@ func density(material string) (float64, bool) {
 
 func (s *Simulator) partMembers(d *Doc) []member {
 	return []member{
-		ask("IPartDoc.FeatureByName", "s>o", func(a args) any { return s.featureAt(d, slices.Index(d.Features, d.named(a.string(0)))) }),
-		ask("IPartDoc.GetBodies2", "ib>v", func(args) any { return s.bodies(d) }),
+		s.featureByName(d, "IPartDoc.FeatureByName"),
+		ask("IPartDoc.GetBodies2", "ib>v", func(args) any { return s.bodies(d.ownShape()) }),
+		do("IPartDoc.ExportToDWG2", "ssibvbbiv>b", func(a args) any { return s.flatPattern(d, a) }),
 		ask("IPartDoc.GetMaterialPropertyName2", "sS>s", func(a args) any {
 			c := cmp.Or(d.configuration(a.string(0)), d.Configurations[0])
 			if c.Material != "" {
@@ -37,18 +38,26 @@ func (s *Simulator) partMembers(d *Doc) []member {
 	}
 }
 
-func (s *Simulator) bodies(d *Doc) any {
-	b := d.geometry()
-	if b.unknown != nil {
-		return b.unknown
+// shape is a part's geometry as a document has it: the part itself, or an assembly with the part at a place.
+type shape struct {
+	*build
+	doc *Doc
+	at  *placed
+}
+
+func (d *Doc) ownShape() shape { return shape{d.geometry(), d, d.root()} }
+
+func (s *Simulator) bodies(h shape) any {
+	if h.unknown != nil {
+		return h.unknown
 	}
-	return array(b.Bodies(), func(i int, body solid.Solid) com.Object { return s.body(d, i, body) })
+	return array(h.Bodies(), func(i int, body solid.Solid) com.Object { return s.body(h, i, body) })
 }
 
 // untilRebuilt makes an object that goes stale when its document changes.
-func (s *Simulator) untilRebuilt(d *Doc, members ...member) com.Object {
+func (s *Simulator) untilRebuilt(d *Doc, subject any, members ...member) com.Object {
 	stamp := d.Stamp
-	return s.object(nil, func() bool { return !slices.Contains(s.Docs, d) || d.Stamp != stamp }, members...)
+	return s.object(subject, func() bool { return !slices.Contains(s.Docs, d) || d.Stamp != stamp }, members...)
 }
 
 // own wraps those of the whole part's faces or edges that a test accepts, by their place in the whole.
@@ -65,13 +74,13 @@ func own[T any](all []T, err error, accept func(T) bool, wrap func(int, T) com.O
 	return objects
 }
 
-func (s *Simulator) edges(d *Doc, on solid.Face) any {
-	all, err := d.geometry().Edges()
-	return own(all, err, func(e solid.Edge) bool { return e.On(on) }, func(i int, e solid.Edge) com.Object { return s.edge(d, i, e) })
+func (s *Simulator) edges(h shape, on solid.Face) any {
+	all, err := h.Edges()
+	return own(all, err, func(e solid.Edge) bool { return e.On(on) }, func(i int, e solid.Edge) com.Object { return s.edge(h, i, e) })
 }
 
-func (s *Simulator) body(d *Doc, i int, body solid.Solid) com.Object {
-	return s.untilRebuilt(d,
+func (s *Simulator) body(h shape, i int, body solid.Solid) com.Object {
+	return s.untilRebuilt(h.doc, nil,
 		get("IBody2.Name", ">s", is(fmt.Sprint("Body", i+1))),
 		get("IBody2.Visible", ">b", is(true)),
 		ask("IBody2.GetMassProperties", "d>v", func(a args) any {
@@ -89,37 +98,52 @@ func (s *Simulator) body(d *Doc, i int, body solid.Solid) com.Object {
 			return true
 		}),
 		ask("IBody2.GetFaces", ">v", func(args) any {
-			all, err := d.geometry().Faces()
+			all, err := h.Faces()
 			box, _ := body.Bounds()
-			return own(all, err, func(f solid.Face) bool { return f.Box.Touches(box) }, func(i int, f solid.Face) com.Object { return s.face(d, i, f) })
+			return own(all, err, func(f solid.Face) bool { return f.Box.Touches(box) }, func(i int, f solid.Face) com.Object { return s.face(h, i, f) })
 		}),
 		ask("IBody2.GetEdges", ">v", func(args) any {
 			box, _ := body.Bounds()
-			return s.edges(d, solid.Face{Box: box})
+			return s.edges(h, solid.Face{Box: box})
 		}),
 	)
 }
 
-func (s *Simulator) face(d *Doc, i int, f solid.Face) com.Object {
-	return s.untilRebuilt(d,
-		d.selects("IEntity.Select4", Pick{Kind: "face", Index: i}),
+func (s *Simulator) face(h shape, i int, f solid.Face) com.Object {
+	tessellation := func(name, signature string, of func(solid.Triangle) []float64) member {
+		return ask(name, signature, func(args) any {
+			var flat []float64
+			for _, t := range h.triangles()[i] {
+				flat = append(flat, of(t)...)
+			}
+			return flat
+		})
+	}
+	return s.untilRebuilt(h.doc, extent{h, []int{i}},
+		tessellation("IFace2.GetTessTriangles", "b>v", func(t solid.Triangle) []float64 { return metres(t.Corners[:]...) }),
+		tessellation("IFace2.GetTessNorms", ">v", func(t solid.Triangle) []float64 {
+			return slices.Concat(t.Normals[0][:], t.Normals[1][:], t.Normals[2][:])
+		}),
+		h.doc.selects("IEntity.Select4", Pick{Kind: "face", Name: h.at.route, Index: i}),
 		get("IFace2.Normal", ">v", is(f.Normal[:])),
 		ask("IFace2.GetArea", ">d", is(f.Area/(mm*mm))),
 		ask("IFace2.GetBox", ">v", is(metres(f.Box.Low, f.Box.High))),
-		ask("IFace2.GetEdges", ">v", func(args) any { return s.edges(d, f) }),
+		ask("IFace2.GetEdges", ">v", func(args) any { return s.edges(h, f) }),
 		ask("IFace2.GetSurface", ">o", func(args) any {
-			return s.untilRebuilt(d, ask("ISurface.IsCylinder", ">b", is(f.Normal == solid.XYZ{})))
+			return s.untilRebuilt(h.doc, nil,
+				ask("ISurface.IsCylinder", ">b", is(f.Radius > 0)),
+				get("ISurface.CylinderParams", ">v", is(slices.Concat(metres(f.Centre), f.Axis[:], []float64{f.Radius / mm}))))
 		}),
 	)
 }
 
-func (s *Simulator) edge(d *Doc, i int, e solid.Edge) com.Object {
+func (s *Simulator) edge(h shape, i int, e solid.Edge) com.Object {
 	asked := false
-	return s.untilRebuilt(d,
-		d.selects("IEntity.Select4", Pick{Kind: "edge", Index: i}),
+	return s.untilRebuilt(h.doc, nil,
+		h.doc.selects("IEntity.Select4", Pick{Kind: "edge", Name: h.at.route, Index: i}),
 		ask("IEdge.GetCurve", ">o", func(args) any {
 			asked = true
-			return s.untilRebuilt(d,
+			return s.untilRebuilt(h.doc, nil,
 				ask("ICurve.IsLine", ">b", is(e.Radius == 0)),
 				ask("ICurve.IsCircle", ">b", is(e.Radius != 0)),
 				get("ICurve.CircleParams", ">v", is(append(metres(e.Centre, solid.XYZ{}), e.Radius/mm))))

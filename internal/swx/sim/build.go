@@ -16,6 +16,16 @@ type build struct {
 	failed []*Feature
 	// unknown says why the solid cannot be believed.
 	unknown error
+	facets  [][]solid.Triangle
+}
+
+// triangles has a list for each face.
+func (b *build) triangles() [][]solid.Triangle {
+	if b.facets == nil {
+		faces, _ := b.Faces()
+		b.facets = solid.Tessellate(faces)
+	}
+	return b.facets
 }
 
 type tool struct {
@@ -34,6 +44,9 @@ func (d *Doc) geometry() *build {
 		b.unknown = errForeign
 	}
 	for _, f := range d.Features {
+		if d.suppressed(f, d.Configurations[0]) {
+			continue
+		}
 		if err := b.apply(&d.Model, f); errors.Is(err, solid.ErrBeyond) {
 			b.unknown = err
 		} else if err != nil {
@@ -45,11 +58,11 @@ func (d *Doc) geometry() *build {
 }
 
 // rebuild lets equations overwrite dimensions, and geometry catch up with both.
-func (d *Doc) rebuild() bool {
+func (d *Doc) rebuild() {
 	for i := range d.Equations {
 		name, value, _, ok := d.solve(i)
 		if _, dim := d.dimension(name); ok && dim != nil {
-			dim.Value = value
+			d.set(dim, value)
 		}
 	}
 	for _, f := range d.Features {
@@ -61,13 +74,15 @@ func (d *Doc) rebuild() bool {
 		}
 	}
 	d.Touch()
-	return len(d.geometry().failed) == 0
 }
 
 // apply leaves b as it was if it fails.
 func (b *build) apply(m *Model, f *Feature) error {
 	if slices.ContainsFunc(f.Dimensions, func(d *Dimension) bool { return d.Built <= 0 && f.Sketch == nil }) ||
 		slices.ContainsFunc(f.Uses, func(id int) bool { return m.feature(id) == nil }) {
+		return solid.ErrImpossible
+	}
+	if f.Mate != nil && f.Mate.Fault != 0 {
 		return solid.ErrImpossible
 	}
 	switch f.Type {
@@ -156,17 +171,31 @@ func (b *build) locate(m *Model, f *Feature) (solid.Frame, error) {
 	return frame, err
 }
 
-// chosen finds the feature's faces or edges again. They are lost if the solid now has more or fewer.
-func chosen[T any](f *Feature, list func() ([]T, error)) (found []T, err error) {
+type entity interface{ Landmark() solid.XYZ }
+
+// findAgain goes by an entity's place in the list or, if there are now more or fewer, by its landmark.
+func findAgain[T entity](all []T, index, among int, landmark solid.XYZ) int {
+	if len(all) == among {
+		return index
+	}
+	return slices.IndexFunc(all, func(e T) bool { apart := e.Landmark().Plus(-1, landmark); return apart.Dot(apart) < 1e-9 })
+}
+
+// chosen finds the feature's faces or edges again.
+func chosen[T entity](f *Feature, list func() ([]T, error)) (found []T, err error) {
 	all, err := list()
 	if err != nil {
 		return nil, err
 	}
-	if len(all) != f.Among {
-		return nil, solid.ErrImpossible
+	if f.Landmarks == nil {
+		f.Landmarks = make([]solid.XYZ, len(f.Entities))
 	}
-	for _, i := range f.Entities {
-		found = append(found, all[i])
+	for n, index := range f.Entities {
+		i := findAgain(all, index, f.Among, f.Landmarks[n])
+		if i < 0 {
+			return nil, solid.ErrImpossible
+		}
+		found, f.Landmarks[n] = append(found, all[i]), all[i].Landmark()
 	}
 	return found, nil
 }
@@ -198,6 +227,9 @@ func (b *build) toolsOf(m *Model, f *Feature) ([]tool, error) {
 	case bossType, cutType, revolveType, revolvedCutType:
 		swept, err := b.sweep(m, f)
 		return []tool{{swept, f.Type == cutType || f.Type == revolvedCutType}}, err
+	case flangeType:
+		sheet, err := b.flange(m, f)
+		return []tool{{Solid: sheet}}, err
 	case mirrorType:
 		plane, err := b.used(m, f, 0, planeType)
 		if err != nil {
@@ -209,22 +241,26 @@ func (b *build) toolsOf(m *Model, f *Feature) ([]tool, error) {
 		if err != nil {
 			return nil, err
 		}
-		along, count, extent := solid.XYZ{}.Plus(f.sense(), axis.Axes[2]), math.Round(f.Dimensions[0].Built), f.Dimensions[1].Built
-		gaps := count - 1
-		if extent > 360-1e-6 {
-			gaps = count
-		}
-		var moves []solid.Frame
-		for i := 1.0; i < count; i++ {
-			move := solid.Rotation(along, i/gaps*extent*math.Pi/180)
-			if f.Type == linearType {
-				move = solid.Frame{Axes: solid.Identity().Axes, Origin: solid.XYZ{}.Plus(i*extent, along)}
-			}
-			moves = append(moves, move)
-		}
-		return b.repeat(f, moves...)
+		return b.repeat(f, f.moves(axis)...)
 	}
 	return nil, nil
+}
+
+// moves take a pattern's seed to each of its copies.
+func (f *Feature) moves(axis solid.Frame) (moves []solid.Frame) {
+	along, count, extent := solid.XYZ{}.Plus(f.sense(), axis.Axes[2]), math.Round(f.Dimensions[0].Built), f.Dimensions[1].Built
+	gaps := count - 1
+	if extent > 360-1e-6 {
+		gaps = count
+	}
+	for i := 1.0; i < count; i++ {
+		move := solid.Rotation(along, i/gaps*extent*math.Pi/180)
+		if f.Dimensions[1].Kind == lengthKind {
+			move = solid.Frame{Axes: solid.Identity().Axes, Origin: solid.XYZ{}.Plus(i*extent, along)}
+		}
+		moves = append(moves, move)
+	}
+	return moves
 }
 
 func (b *build) sweep(m *Model, f *Feature) (solid.Solid, error) {

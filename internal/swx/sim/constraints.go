@@ -99,21 +99,25 @@ func (k *Sketch) unknowns() (u []*float64) {
 	return u
 }
 
-// newtonStep linearises the constraints and eliminates. It returns the move that satisfies the
-// independent ones, and how many those are.
 func (k *Sketch) newtonStep(dimensions []*Dimension) (move []float64, rank int) {
+	move, rows := linearise(k.unknowns(), func() []float64 { return k.residuals(dimensions) })
+	return move, len(rows)
+}
+
+// linearise eliminates among the constraints as they are nearby. It returns the move that satisfies the
+// independent ones, and their coefficients by the unknown that each settles.
+func linearise(unknowns []*float64, residuals func() []float64) (move []float64, settles map[int][]float64) {
 	const h = 1e-5
-	unknowns := k.unknowns()
 	var rows [][]float64
-	for _, r := range k.residuals(dimensions) {
+	for _, r := range residuals() {
 		rows = append(rows, append(make([]float64, len(unknowns)), -r))
 	}
 	for j, u := range unknowns {
 		was := *u
 		*u = was + h
-		above := k.residuals(dimensions)
+		above := residuals()
 		*u = was - h
-		for i, below := range k.residuals(dimensions) {
+		for i, below := range residuals() {
 			rows[i][j] = (above[i] - below) / (2 * h)
 		}
 		*u = was
@@ -134,11 +138,11 @@ func (k *Sketch) newtonStep(dimensions []*Dimension) (move []float64, rank int) 
 			}
 		}
 	}
-	move = make([]float64, len(unknowns))
+	move, settles = make([]float64, len(unknowns)), map[int][]float64{}
 	for i, j := range pivots {
-		move[j] = rows[i][len(unknowns)] / rows[i][j]
+		move[j], settles[j] = rows[i][len(unknowns)]/rows[i][j], rows[i][:len(unknowns)]
 	}
-	return move, len(pivots)
+	return move, settles
 }
 
 func (k *Sketch) solved(dimensions []*Dimension) bool {

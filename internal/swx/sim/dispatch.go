@@ -115,7 +115,7 @@ func (h *handle) Invoke(kind com.Kind, name string, given ...any) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	trouble, counted := s.trouble(name)
+	trouble, counted := s.trouble(name, m.changes)
 	result := s.answer(m, a, trouble)
 	if m.changes || counted {
 		if err := s.Save(s.dir); err != nil {
@@ -179,8 +179,8 @@ func (s *Simulator) available(m member) error {
 }
 
 // trouble takes the mishap that is due at this call, and says whether any was waiting for it.
-func (s *Simulator) trouble(name string) (Mishap, bool) {
-	i := slices.IndexFunc(s.Mishaps, func(m Mishap) bool { return m.Member == name })
+func (s *Simulator) trouble(name string, changes bool) (Mishap, bool) {
+	i := slices.IndexFunc(s.Mishaps, func(m Mishap) bool { return m.Member == name && (changes || !m.Always) })
 	if i < 0 {
 		return Mishap{}, false
 	}
@@ -189,7 +189,9 @@ func (s *Simulator) trouble(name string) (Mishap, bool) {
 		s.Mishaps[i].Skip--
 		return Mishap{}, true
 	}
-	s.Mishaps = slices.Delete(s.Mishaps, i, i+1)
+	if !due.Always {
+		s.Mishaps = slices.Delete(s.Mishaps, i, i+1)
+	}
 	return due, true
 }
 

@@ -37,15 +37,16 @@ func (s *Simulator) doc(d *Doc) com.Object {
 			}
 		}),
 		ask("IModelDoc2.GetFirstModelView", ">o", func(args) any { return s.view(d) }),
-		ask("IModelDoc2.ShowNamedView2", "si", is(nil)),
-		ask("IModelDoc2.ViewZoomtofit2", "", is(nil)),
+		do("IModelDoc2.ShowNamedView2", "si", func(args) any { d.ViewChanges++; return nil }),
+		do("IModelDoc2.ViewZoomtofit2", "", func(args) any { d.ViewChanges++; return nil }),
+		ask("IModelDoc2.GetModelViewNames", ">v", func(args) any { return s.viewNames() }),
 		get("IModelDoc2.ShowFeatureErrorDialog", ">b", func(args) any { return !d.QuietFailure }),
 		put("IModelDoc2.ShowFeatureErrorDialog", "b", func(a args) { d.QuietFailure = !a.bool(0) }),
 		get("IModelDoc2.Extension", ">o", func(args) any { return s.extension(d) }),
 		get("IModelDoc2.SelectionManager", ">o", func(args) any { return s.selection(d) }),
 		do("IModelDoc2.ClearSelection2", "b", func(args) any { d.Selected = nil; return nil }),
 		do("IModelDoc2.Save3", "iII>b", func(a args) any { return s.save(d, d.Path, a.int(0), a[1]) }),
-		do("IModelDoc2.EditRebuild3", ">b", func(args) any { return d.rebuild() }),
+		do("IModelDoc2.EditRebuild3", ">b", func(args) any { return s.rebuild(d) }),
 		do("IModelDoc2.ForceRebuild3", "b>b", func(a args) any { return s.forceRebuild(d, a.bool(0)) }),
 	}
 	members = slices.Concat(members, s.configurationMembers(d), s.treeMembers(d), s.sketchingMembers(d))
@@ -54,6 +55,8 @@ func (s *Simulator) doc(d *Doc) com.Object {
 		members = append(members, s.partMembers(d)...)
 	case Assembly:
 		members = append(members, s.assemblyMembers(d)...)
+	case Drawing:
+		members = append(members, s.drawingMembers(d)...)
 	}
 	return s.within(d, d, members...)
 }
@@ -71,26 +74,41 @@ func (s *Simulator) forceRebuild(d *Doc, topOnly bool) bool {
 			s.forceRebuild(child, false)
 		}
 	}
-	return d.rebuild()
+	return s.rebuild(d)
+}
+
+func (s *Simulator) rebuild(d *Doc) bool {
+	if d.rebuild(); d.Kind == Assembly {
+		s.arrange(d)
+	}
+	return len(d.geometry().failed) == 0
 }
 
 func (s *Simulator) extension(d *Doc) com.Object {
 	return s.within(d, nil,
 		do("IModelDocExtension.SaveAs3", "siiooII>b", func(a args) any { return s.save(d, a.string(0), a.int(2), a[5]) }),
 		get("IModelDocExtension.CustomPropertyManager", "s>o", func(a args) any { return s.properties(d, a.string(0)) }),
-		ask("IModelDocExtension.GetDependencies", "bbbbb>v", func(a args) any { return s.dependencies(d, a.bool(0)) }),
+		ask("IModelDocExtension.GetDependencies", "bbbbb>v", func(a args) any { return s.dependencies(&d.Model, a.bool(0)) }),
 		ask("IModelDocExtension.GetPackAndGo", ">o", is(com.ErrParamNotOptional)),
 		ask("IModelDocExtension.CreateMassProperty2", ">o", func(args) any { return s.massProperty(d) }),
 		do("IModelDocExtension.DeleteSelection2", "i>b", func(args) any { return s.deleteSelection(d) }),
 		do("IModelDocExtension.SelectByID2", "ssdddbioi>b", func(a args) any {
+			if a.string(1) == "DRAWINGVIEW" {
+				return d.viewNamed(a.string(0)) != nil && d.pick(Pick{Kind: "view", Name: a.string(0)}, a.bool(5))
+			}
 			f := d.named(a.string(0))
 			return f != nil && d.pick(Pick{Kind: "feature", Feature: f.ID, Mark: a.int(6)}, a.bool(5))
 		}),
+		get("IModelDocExtension.NeedsRebuild2", ">i", func(args) any { return map[bool]int32{true: 1}[!holds(s.ties(d), 1e-5)] }),
 		ask("IModelDocExtension.GetWhatsWrongCount", ">i", func(args) any { return int32(len(d.geometry().failed)) }),
 		ask("IModelDocExtension.GetWhatsWrong", "VVV>b", func(a args) any {
 			failed := d.geometry().failed
 			com.Assign(a[0], array(failed, func(_ int, f *Feature) com.Object { return s.feature(d, f) }))
-			com.Assign(a[1], slices.Repeat([]int32{1}, len(failed)))
+			var codes []int32
+			for _, f := range failed {
+				codes = append(codes, f.errorCode())
+			}
+			com.Assign(a[1], codes)
 			com.Assign(a[2], make([]bool, len(failed)))
 			return true
 		}),
@@ -149,53 +167,6 @@ func (s *Simulator) selection(d *Doc) com.Object {
 
 func (s *Simulator) selectData(mark *int32) com.Object {
 	return s.object(mark, nil, put("ISelectData.Mark", "i", writes(mark)))
-}
-
-func (s *Simulator) configurationMembers(d *Doc) []member {
-	return []member{
-		ask("IModelDoc2.GetConfigurationNames", ">v", func(args) any {
-			var names []string
-			for _, c := range d.Configurations {
-				names = append(names, c.Name)
-			}
-			return orNothing(names)
-		}),
-		ask("IModelDoc2.GetConfigurationByName", "s>o", func(a args) any { return s.configuration(d, d.configuration(a.string(0))) }),
-		get("IModelDoc2.ConfigurationManager", ">o", func(args) any { return s.configurationManager(d) }),
-	}
-}
-
-func orNothing(items []string) any {
-	if len(items) == 0 {
-		return com.Null{}
-	}
-	return items
-}
-
-func (s *Simulator) configurationManager(d *Doc) any {
-	if d.Kind == Drawing {
-		return nil
-	}
-	return s.within(d, nil, get("IConfigurationManager.ActiveConfiguration", ">o", func(args) any { return s.configuration(d, d.Configurations[0]) }))
-}
-
-func (s *Simulator) configuration(d *Doc, c *Configuration) any {
-	if c == nil {
-		return nil
-	}
-	return s.within(d, nil,
-		get("IConfiguration.Name", ">s", is(c.Name)),
-		get("IConfiguration.AlternateName", ">s", is(c.UserNumber)),
-		get("IConfiguration.BOMPartNoSource", ">i", is(c.NumberSource)),
-		get("IConfiguration.ChildComponentDisplayInBOM", ">i", is(c.ChildDisplay)),
-		ask("IConfiguration.GetParent", ">o", func(args) any { return s.configuration(d, d.configuration(c.Parent)) }),
-		ask("IConfiguration.GetRootComponent3", "b>o", func(args) any {
-			if c != d.Configurations[0] {
-				return nil // only the active configuration has components
-			}
-			return s.component(d, d.root())
-		}),
-	)
 }
 
 func (s *Simulator) properties(d *Doc, configuration string) any {

@@ -33,6 +33,15 @@ func placeholder(extension string, model []byte, hollow bool) []byte {
 		head, body = "2200 0 1 0\n", note+"End-of-ACIS-data\n"
 	case ".pdf":
 		head, body = "%PDF-1.4\n", "% "+notice+"\n%%EOF\n"
+	case ".dxf":
+		const end = "  0\nENDSEC\n  0\nEOF\n"
+		start := "999\n" + notice + "\n  0\nSECTION\n  2\nENTITIES\n"
+		if hollow {
+			return []byte(start + end)
+		}
+		head, body = start, "  0\nTEXT\n  8\n0\n 10\n0\n 20\n0\n 40\n5\n  1\n"+notice+"\n"+end
+	case ".dwg":
+		head, body = "AC1015", fmt.Sprintf("%-256s", notice)
 	case ".stl":
 		head = fmt.Sprintf("%-80s", notice)
 		oneTriangle, _ := binary.Append([]byte{1, 0, 0, 0}, binary.LittleEndian, [12]float32{2: 1, 6: 1, 10: 1})

@@ -69,6 +69,7 @@ func (w *World) Load(path string, lightweight bool) (*Doc, error) {
 func (w *World) adopt(path string, file *stored, lightweight bool) *Doc {
 	d := &Doc{ID: w.nextID(), Path: path, Model: file.Model, Lightweight: lightweight}
 	w.Docs = append(w.Docs, d)
+	w.MostOpen = max(w.MostOpen, len(w.Docs))
 	for _, c := range d.allComponents() {
 		switch inside := file.virtual[c.Path]; {
 		case c.Suppressed || w.loaded(c.Path) != nil:
@@ -105,8 +106,9 @@ func (s *Simulator) openDoc(a args) any {
 	} else if err != nil {
 		return fail(invalidType)
 	}
-	if i := slices.Index(d.Configurations, d.configuration(a.string(3))); i > 0 {
-		d.Configurations[0], d.Configurations[i] = d.Configurations[i], d.Configurations[0]
+	if d.Activate(a.string(3)) {
+		d.rebuild()
+		d.Dirty = false
 	}
 	if slices.ContainsFunc(d.components(), func(c *Component) bool { return !c.Suppressed && !d.Lightweight && s.loaded(c.Path) == nil }) {
 		com.Assign(a[4], notFound)
@@ -175,7 +177,7 @@ func (s *Simulator) save(d *Doc, path string, options int32, failure any) any {
 // rename also repoints every open assembly that uses the document, which dirties them.
 func (s *Simulator) rename(d *Doc, path string) {
 	for _, user := range s.Docs {
-		for _, c := range user.components() {
+		for _, c := range user.allComponents() {
 			if s.loaded(c.Path) == d && d.Path != path {
 				c.Path, user.Dirty = path, true
 			}
@@ -189,12 +191,17 @@ func (s *Simulator) export(d *Doc, path string, unsupported func() any) any {
 	model, _ := json.Marshal(d.Model)
 	content := placeholder(extension, model, s.inert)
 	picture := slices.Contains([]string{".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}, extension)
-	const preferenceSTLOneFile = 72
+	flat := extension == ".dxf" || extension == ".dwg"
+	const preferenceSTLOneFile, preferenceDXFSheets, allSheets = 72, 253, 2
 	switch {
 	case extension == ".wrl", extension == ".stl" && s.Toggles[preferenceSTLInfo], extension == ".3mf" && s.Toggles[preference3MFInfo]:
 		return s.dialog("Export Options")
-	case content == nil, d.Kind == Drawing && !picture:
+	case content == nil, !picture && flat != (d.Kind == Drawing):
 		return unsupported()
+	case flat && !s.Toggles[preferenceNoDXFMap]:
+		return s.dialog("SOLIDWORKS to DXF/DWG Mapping")
+	case flat && s.Numbers[preferenceDXFSheets] != allSheets && len(d.Sheets) > 1:
+		path = filepath.Join(filepath.Dir(path), "00_"+baseName(path))
 	case !picture && d.ID != s.Active:
 		return false
 	case !picture && len(d.Selected) > 0:

@@ -1,6 +1,7 @@
 package sim
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -46,6 +47,10 @@ func (s *Simulator) featureManager(d *Doc) com.Object {
 		do("IFeatureManager.InsertMirrorFeature2", "bbbbi>o", func(args) any {
 			return s.add(d, &Feature{Type: mirrorType, Uses: slices.Concat(d.pickedFeatures(2), d.pickedFeatures(1))})
 		}),
+		ask("IFeatureManager.CreateCustomBendAllowance", ">o", func(args) any { return s.bendAllowance() }),
+		do("IFeatureManager.InsertSheetMetalBaseFlange2", "dbdddbiiiobidddbbbb>o", func(a args) any { return s.baseFlange(d, a) }),
+		ask("IFeatureManager.CreateDefinition", "i>o", func(a args) any { return s.patternData(d, a.int(0)) }),
+		do("IFeatureManager.CreateFeature", "o>o", func(a args) any { return s.componentPattern(d, a[0]) }),
 		do("IFeatureManager.InsertRefPlane", "ididid>o", func(a args) any {
 			const distance, flip = 8, 256
 			if a.int(0)&^flip != distance {
@@ -124,18 +129,22 @@ func (s *Simulator) add(d *Doc, f *Feature) any {
 		return nil
 	}
 	b := d.geometry()
-	f.ID, f.Inert = d.Features[len(d.Features)-1].ID+1+int(d.Stamp), s.inert
+	f.ID, f.Inert = slices.MaxFunc(d.Features, func(a, b *Feature) int { return a.ID - b.ID }).ID+1+int(d.Stamp), s.inert
 	switch err := b.apply(&d.Model, f); {
 	case errors.Is(err, solid.ErrBeyond):
 		return err
 	case err != nil:
 		return nil
 	}
-	word := map[bool]string{true: "Sketch", false: "Feature"}[f.Type == sketchType]
+	word := cmp.Or(map[string]string{sketchType: "Sketch", sheetMetalType: "Sheet-Metal", flatType: "Flat-Pattern"}[f.Type], "Feature")
 	for n := 1; f.Name == "" || d.named(f.Name) != nil; n++ {
 		f.Name = fmt.Sprint(s.word(word), n)
 	}
-	d.Features, d.Selected = append(d.Features, f), nil
+	end := len(d.Features)
+	if d.Features[end-1].Type == flatType { // it stays last
+		end--
+	}
+	d.Features, d.Selected = slices.Insert(d.Features, end, f), nil
 	d.Touch()
 	d.built = b
 	return s.feature(d, f)

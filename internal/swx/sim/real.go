@@ -3,6 +3,7 @@ package sim
 import (
 	"bytes"
 	"cmp"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -25,8 +26,10 @@ func (w *World) convert(path string, file *sldfile.File) (*stored, error) {
 	out := &stored{Model: w.emptyModel(map[sldfile.Kind]int{sldfile.Part: Part, sldfile.Assembly: Assembly, sldfile.Drawing: Drawing}[file.Kind()])}
 	out.Source, out.Configurations, out.virtual = path, nil, map[string]*stored{}
 	own, err := file.Properties()
-	if out.Properties = properties(own); err != nil || out.Kind == Drawing {
+	if out.Properties = properties(own); err != nil {
 		return out, err
+	} else if out.Kind == Drawing {
+		return out, out.convertSheets(file)
 	}
 	configurations, err := file.Configurations()
 	if err != nil {
@@ -60,6 +63,26 @@ func (w *World) convert(path string, file *sldfile.File) (*stored, error) {
 	return out, nil
 }
 
+// convertSheets gives a drawing one sheet with its tables, and a view for each file that it refers to.
+func (m *Model) convertSheets(file *sldfile.File) error {
+	self, others, err := file.References()
+	sheet := m.Sheets[0]
+	for i, other := range others {
+		if self != nil && !other.Embedded {
+			sheet.Views = append(sheet.Views, &View{Name: fmt.Sprint("View", i+1), Of: Component{Path: locate(m.Source, self.Path, other.Path)}})
+		}
+	}
+	tables, _ := file.Tables() // not every release stores them
+	for _, t := range tables {
+		table := Table{BOM: t.Type == "BOM"}
+		for _, row := range t.Rows {
+			table.Rows = append(table.Rows, row.Cells)
+		}
+		sheet.Tables = append(sheet.Tables, table)
+	}
+	return err
+}
+
 func properties(saved []sldfile.Property) (all []Property) {
 	for _, p := range saved {
 		all = append(all, Property{p.Name, cmp.Or(p.Formula, p.Value), p.Value})
@@ -72,7 +95,7 @@ func (w *World) convertComponent(parent *stored, file *sldfile.File, storedAt st
 	configuration, _, _ := strings.Cut(c.Model.Configuration.Name, "-_flexible")
 	made := &Component{
 		Name: c.Name, Path: locate(parent.Source, storedAt, reference.Path), Configuration: configuration,
-		Suppressed: c.Suppressed, Excluded: c.ExcludedFromBOM, Envelope: c.Envelope, Virtual: reference.Embedded,
+		Suppressed: c.Suppressed, Excluded: c.ExcludedFromBOM, Envelope: c.Envelope, Virtual: reference.Embedded, Hidden: c.Hidden,
 		Placement: solid.Frame{Axes: [3]solid.XYZ{solid.XYZ(t[:]), solid.XYZ(t[4:]), solid.XYZ(t[8:])}, Origin: solid.XYZ{}.Plus(mm, solid.XYZ(t[12:]))},
 	}
 	if reference.Embedded && parent.virtual[made.Path] == nil {

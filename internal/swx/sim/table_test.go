@@ -26,19 +26,22 @@ func fresh(t *testing.T) *Simulator {
 
 // oneOfEach returns an object of every class.
 func oneOfEach(t *testing.T, s *Simulator) []any {
-	part, assembly := s.New(Part), s.New(Assembly)
+	drawing, part, assembly := s.New(Drawing), s.New(Part), s.New(Assembly)
 	part.built = &build{}
 	part.built.Solid, _ = solid.Extrude(solid.Region{solid.Arc(solid.XY{}, solid.XY{1}, solid.XY{1})}, solid.Identity(), 0, 1)
 	drawn := &Feature{Type: sketchType, Sketch: &Sketch{Curves: []Curve{{}, {Centre: 1}}}}
-	face, edge := s.face(part, 0, solid.Face{}), s.edge(part, 0, solid.Edge{})
+	face, edge := s.face(part.ownShape(), 0, solid.Face{}), s.edge(part.ownShape(), 0, solid.Edge{})
+	mate := s.mate(assembly, &Mate{})
 	return []any{
 		s.App(), s.mathUtility(), s.transform(solid.Frame{}), s.doc(part), s.doc(assembly), s.view(part), s.extension(part),
 		s.selection(part), s.selectData(nil), s.configurationManager(part), s.configuration(part, part.Configurations[0]), s.properties(part, ""),
 		s.feature(part, drawn), s.specific(part, &Feature{Type: planeType}), s.specific(part, &Feature{Type: axisType}), s.featureManager(part),
 		s.displayDimension(part, drawn, &Dimension{}), s.dimension(part, drawn, &Dimension{}), s.equations(part),
 		s.sketchManager(part), s.sketch(part, drawn), s.sketchPoint(part, drawn, 0), s.segment(part, drawn, 0), s.segment(part, drawn, 1),
-		s.body(part, 0, solid.Solid{}), face, edge, invoke(t, face, com.Method, "GetSurface"), invoke(t, edge, com.Method, "GetCurve"),
+		s.body(part.ownShape(), 0, solid.Solid{}), face, edge, invoke(t, face, com.Method, "GetSurface"), invoke(t, edge, com.Method, "GetCurve"),
 		s.massProperty(part), s.component(assembly, assembly.root()), s.interferenceManager(assembly), s.interference(assembly, clash{}),
+		mate, invoke(t, mate, com.Method, "MateEntity", int32(0)), s.patternData(assembly, 108), s.patternData(assembly, 109), s.bendAllowance(),
+		s.doc(drawing), s.sheet(drawing, drawing.Sheets[0]), s.drawingView(drawing, drawing.Sheets[0], &View{}), s.table(drawing, Table{}), s.balloonOptions(),
 	}
 }
 

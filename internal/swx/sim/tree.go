@@ -1,11 +1,8 @@
 package sim
 
 import (
-	"fmt"
 	"math"
-	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 
 	"deskhand/internal/com"
@@ -22,24 +19,30 @@ type Feature struct {
 	Uses       []int        `json:",omitempty"` // features: its sketch, plane or axis, then its seeds
 	Entities   []int        `json:",omitempty"` // faces or edges of the solid before it
 	Among      int          `json:",omitempty"` // how many of those the solid had
+	Landmarks  []solid.XYZ  `json:",omitempty"` // by which they are found when it has more or fewer
 	Frame      *solid.Frame `json:",omitempty"` // of a template's plane
 	Sketch     *Sketch      `json:",omitempty"`
 	// Forward and Back say how far it goes from its sketch: 1 for the depth, or throughAll.
-	Forward, Back float64 `json:",omitempty"`
-	Flip          bool    `json:",omitempty"`
+	Forward, Back float64  `json:",omitempty"`
+	Flip          bool     `json:",omitempty"`
+	Mate          *Mate    `json:",omitempty"`
+	Seeds         []string `json:",omitempty"` // the components of a pattern
+	SuppressedIn  []string `json:",omitempty"`
 }
 
 const throughAll = 1e4
 
 // Type names, as GetTypeName2 gives them.
 const (
-	planeType, axisType, sketchType = "RefPlane", "RefAxis", "ProfileFeature"
-	bossType, cutType               = "Extrusion", "Cut"
-	revolveType, revolvedCutType    = "Revolution", "RevCut"
-	filletType, chamferType         = "Fillet", "Chamfer"
-	linearType, circularType        = "LPattern", "CirPattern"
-	shellType, mirrorType           = "Shell", "MirrorPattern"
-	originType                      = "OriginProfileFeature"
+	planeType, axisType, sketchType      = "RefPlane", "RefAxis", "ProfileFeature"
+	bossType, cutType                    = "Extrusion", "Cut"
+	revolveType, revolvedCutType         = "Revolution", "RevCut"
+	filletType, chamferType              = "Fillet", "Chamfer"
+	linearType, circularType             = "LPattern", "CirPattern"
+	shellType, mirrorType                = "Shell", "MirrorPattern"
+	originType, mateGroupType            = "OriginProfileFeature", "MateGroup"
+	localLinearType, localCircularType   = "LocalLPattern", "LocalCirPattern"
+	sheetMetalType, flangeType, flatType = "SheetMetal", "SMBaseFlange", "FlatPattern"
 )
 
 // Dimension is in millimetres, degrees or instances. Geometry follows Built until the next rebuild.
@@ -48,6 +51,8 @@ type Dimension struct {
 	Kind         int32
 	Value, Built float64
 	Driven       bool `json:",omitempty"`
+	// In has its value in each configuration that is not active, once they differ.
+	In map[string]float64 `json:",omitempty"`
 }
 
 const lengthKind, angleKind, countKind = 0, 1, 2
@@ -61,6 +66,7 @@ func (d *Dimension) perSystemUnit() float64 { return [...]float64{mm, 180 / math
 func (w *World) emptyModel(kind int) Model {
 	m := Model{Kind: kind}
 	if kind == Drawing {
+		m.Sheets = []*Sheet{{Name: w.word("Sheet") + "1", Size: solid.XY{420, 297}, Scale: [2]float64{1, 1}, FirstAngle: w.Language != "english"}}
 		return m
 	}
 	m.Configurations = []*Configuration{{Name: w.word("Default"), NumberSource: 1, ChildDisplay: 2}}
@@ -72,6 +78,9 @@ func (w *World) emptyModel(kind int) Model {
 	add("Top Plane", planeType, new(facing(solid.XYZ{1: 1})))
 	add("Right Plane", planeType, new(facing(solid.XYZ{0: 1})))
 	add("Origin", originType, nil)
+	if kind == Assembly {
+		add("Mates", mateGroupType, nil)
+	}
 	return m
 }
 
@@ -114,17 +123,30 @@ func (m *Model) dimension(fullName string) (*Feature, *Dimension) {
 	return nil, nil
 }
 
-func (s *Simulator) featureAt(d *Doc, i int) any {
-	if i < 0 || i >= len(d.Features) {
+// level lists the top of the tree, or the mates under it.
+func (m *Model) level(mates bool) []*Feature {
+	return slices.DeleteFunc(slices.Clone(m.Features), func(f *Feature) bool { return (f.Mate != nil) != mates })
+}
+
+func (s *Simulator) featureAt(d *Doc, among []*Feature, i int) any {
+	if i < 0 || i >= len(among) {
 		return nil
 	}
-	return s.feature(d, d.Features[i])
+	return s.feature(d, among[i])
+}
+
+func (s *Simulator) featureByName(d *Doc, name string) member {
+	return ask(name, "s>o", func(a args) any {
+		top := d.level(false)
+		return s.featureAt(d, top, slices.Index(top, d.named(a.string(0))))
+	})
 }
 
 func (s *Simulator) treeMembers(d *Doc) []member {
 	return []member{
-		ask("IModelDoc2.FirstFeature", ">o", func(args) any { return s.featureAt(d, 0) }),
-		ask("IModelDoc2.FeatureByPositionReverse", "i>o", func(a args) any { return s.featureAt(d, len(d.Features)-1-int(a.int(0))) }),
+		ask("IModelDoc2.FirstFeature", ">o", func(args) any { return s.featureAt(d, d.Features, 0) }),
+		ask("IModelDoc2.FeatureByPositionReverse", "i>o", func(a args) any { top := d.level(false); return s.featureAt(d, top, len(top)-1-int(a.int(0))) }),
+		ask("IModelDoc2.ClosestDistance", "ooVV>d", func(a args) any { return s.closestDistance(d, a) }),
 		get("IModelDoc2.FeatureManager", ">o", func(args) any { return s.featureManager(d) }),
 		do("IModelDoc2.InsertFeatureShell", "db", func(a args) any { return withoutResult(s.shell(d, a.length(0)), nil) }),
 		do("IModelDoc2.InsertAxis2", "b>b", func(args) any { return withoutResult(s.axis(d), true) }),
@@ -164,6 +186,12 @@ func (s *Simulator) feature(d *Doc, f *Feature) com.Object {
 		}
 		return nil
 	}
+	after := func(level []*Feature) any {
+		if i := slices.Index(level, f); i >= 0 {
+			return s.featureAt(d, level, i+1)
+		}
+		return nil
+	}
 	next := 0
 	return s.object(nil, func() bool { return !slices.Contains(s.Docs, d) || !slices.Contains(d.Features, f) },
 		get("IFeature.Name", ">s", reads(&f.Name)),
@@ -174,10 +202,29 @@ func (s *Simulator) feature(d *Doc, f *Feature) com.Object {
 		}),
 		ask("IFeature.GetID", ">i", is(int32(f.ID))),
 		ask("IFeature.GetTypeName2", ">s", is(f.Type)),
-		ask("IFeature.GetNextFeature", ">o", func(args) any { return s.featureAt(d, slices.Index(d.Features, f)+1) }),
+		ask("IFeature.GetNextFeature", ">o", func(args) any { return after(d.level(false)) }),
+		ask("IFeature.GetNextSubFeature", ">o", func(args) any { return after(d.level(true)) }),
+		ask("IFeature.GetFirstSubFeature", ">o", func(args) any {
+			if f.Type == mateGroupType {
+				return s.featureAt(d, d.level(true), 0)
+			}
+			return s.featureAt(d, d.absorbed(f), 0)
+		}),
+		ask("IFeature.IsSuppressed2", "iv>v", func(a args) any {
+			if c := d.scope(a.int(0), a[1]); c != nil {
+				return []bool{d.suppressed(f, c)}
+			}
+			return nil
+		}),
+		do("IFeature.SetSuppression2", "iiv>b", func(a args) any {
+			if a.int(1) != thisConfiguration {
+				return solid.ErrBeyond
+			}
+			return d.suppress(f, a.int(0) == 0)
+		}),
 		do("IFeature.Select2", "bi>b", func(a args) any { return d.pick(Pick{Kind: "feature", Feature: f.ID, Mark: a.int(1)}, a.bool(0)) }),
 		ask("IFeature.GetSpecificFeature2", ">o", func(args) any { return s.specific(d, f) }),
-		ask("IFeature.GetErrorCode2", "B>i", func(args) any { return map[bool]int32{true: 1}[slices.Contains(d.geometry().failed, f)] }),
+		ask("IFeature.GetErrorCode2", "B>i", func(args) any { return map[bool]int32{true: f.errorCode()}[slices.Contains(d.geometry().failed, f)] }),
 		ask("IFeature.GetFirstDisplayDimension", ">o", func(args) any { next = 1; return shown(0) }),
 		ask("IFeature.GetNextDisplayDimension", "o>o", func(a args) any {
 			if _, ok := subject[*Dimension](a[0]); !ok {
@@ -199,6 +246,9 @@ func (m *Model) absorbed(f *Feature) []*Feature {
 }
 
 func (s *Simulator) specific(d *Doc, f *Feature) any {
+	if f.Mate != nil {
+		return s.mate(d, f.Mate)
+	}
 	frame := d.geometry().frames[f.ID]
 	switch f.Type {
 	case planeType:
@@ -212,13 +262,17 @@ func (s *Simulator) specific(d *Doc, f *Feature) any {
 }
 
 func (s *Simulator) deleteSelection(d *Doc) bool {
-	picks := d.picked("feature", 0)
+	picks := append(d.picked("feature", 0), d.picked("component", 0)...)
 	if d.ID != s.Active || d.Sketching != 0 || len(picks) == 0 {
 		return false
 	}
+	picked := func(component string) bool { return slices.Contains(picks, Pick{Kind: "component", Name: component}) }
 	d.Features = slices.DeleteFunc(d.Features, func(f *Feature) bool {
-		return !f.Fixed && slices.Contains(picks, Pick{Kind: "feature", Feature: f.ID})
+		return !f.Fixed && slices.Contains(picks, Pick{Kind: "feature", Feature: f.ID}) || slices.ContainsFunc(f.components(), picked)
 	})
+	for _, c := range d.Configurations {
+		c.Components = slices.DeleteFunc(c.Components, func(c *Component) bool { return picked(c.Name) || c.Pattern != 0 && d.feature(c.Pattern) == nil })
+	}
 	d.Selected = nil
 	d.Touch()
 	return true
@@ -238,7 +292,12 @@ func (s *Simulator) dimension(d *Doc, f *Feature, dim *Dimension) com.Object {
 		}),
 		ask("IDimension.GetType", ">i", is(dim.Kind)),
 		get("IDimension.DrivenState", ">i", is(map[bool]int32{true: 1, false: 2}[dim.Driven])),
-		ask("IDimension.GetSystemValue3", "iv>v", func(args) any { return []float64{dim.Value / dim.perSystemUnit()} }),
+		ask("IDimension.GetSystemValue3", "iv>v", func(a args) any {
+			if c := d.scope(a.int(0), a[1]); c != nil {
+				return []float64{d.valueIn(dim, c) / dim.perSystemUnit()}
+			}
+			return nil
+		}),
 		do("IDimension.SetSystemValue3", "div>i", func(a args) any {
 			switch {
 			case dim.Driven:
@@ -246,71 +305,11 @@ func (s *Simulator) dimension(d *Doc, f *Feature, dim *Dimension) com.Object {
 			case a.float(0) <= 0:
 				return int32(2)
 			}
-			dim.Value, d.Dirty = a.float(0)*dim.perSystemUnit(), true
+			d.set(dim, a.float(0)*dim.perSystemUnit())
+			if d.Dirty = true; a.int(1) != thisConfiguration || s.inert {
+				dim.In = nil
+			}
 			return int32(0)
 		}),
-	)
-}
-
-// solve evaluates equation i, which sets a name to a number, perhaps with a unit, or to another name.
-// The value is in millimetres or degrees, and a bare number is in the document's units.
-func (m *Model) solve(i int) (name string, value float64, angular, ok bool) {
-	parts := regexp.MustCompile(`^\s*"([^"]+)"\s*=\s*(?:"([^"]+)"|(-?[\d.]+)\s*(mm|in|deg|))\s*$`).FindStringSubmatch(m.Equations[i])
-	if parts == nil {
-		return "", 0, false, false
-	}
-	if name = parts[1]; parts[2] != "" {
-		for j := range i {
-			if other, value, angular, ok := m.solve(j); strings.EqualFold(other, parts[2]) {
-				return name, value, angular, ok
-			}
-		}
-		return name, 0, false, false
-	}
-	value, err := strconv.ParseFloat(parts[3], 64)
-	_, dim := m.dimension(name)
-	if parts[4] == "in" || parts[4] == "" && m.Inches && (dim == nil || dim.Kind == lengthKind) {
-		value *= 25.4
-	}
-	return name, value, parts[4] == "deg", err == nil && (dim != nil || !strings.Contains(name, "@"))
-}
-
-func (s *Simulator) equations(d *Doc) com.Object {
-	status := int32(0)
-	at := func(run func(i int, a args) any) func(args) any {
-		return func(a args) any {
-			if i := int(a.int(0)); i >= 0 && i < len(d.Equations) {
-				return run(i, a)
-			}
-			return nil
-		}
-	}
-	return s.within(d, nil,
-		ask("IEquationMgr.GetCount", ">i", func(args) any { return int32(len(d.Equations)) }),
-		get("IEquationMgr.Equation", "i>s", at(func(i int, _ args) any { return d.Equations[i] })),
-		member{"IEquationMgr.Equation", com.Put, "is", true, at(func(i int, a args) any { d.Equations[i], d.Dirty = a.string(1), true; return nil })},
-		get("IEquationMgr.Status", ">i", reads(&status)),
-		get("IEquationMgr.Value", "i>d", at(func(i int, _ args) any {
-			_, value, angular, ok := d.solve(i)
-			if status = int32(i); !ok {
-				status, value = -1, -1
-			} else if d.Inches && !angular {
-				value /= 25.4
-			}
-			return value
-		})),
-		do("IEquationMgr.Add2", "isb>i", func(a args) any {
-			last := len(d.Equations)
-			d.Equations = append(d.Equations, a.string(1))
-			name, _, _, ok := d.solve(last)
-			if !ok || slices.ContainsFunc(d.Equations[:last], func(e string) bool { return strings.HasPrefix(e, fmt.Sprintf("%q", name)) }) {
-				d.Equations = d.Equations[:last]
-				return int32(-1)
-			}
-			d.Dirty = true
-			return int32(last)
-		}),
-		do("IEquationMgr.Delete", "i>i", at(func(i int, _ args) any { d.Equations = slices.Delete(d.Equations, i, i+1); return int32(i) })),
-		ask("IEquationMgr.EvaluateAll", ">i", is(int32(-1))),
 	)
 }

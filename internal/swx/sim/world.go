@@ -44,6 +44,8 @@ type World struct {
 	Mishaps []Mishap
 	// Held is how many objects clients still held when the latest conversation began.
 	Held int
+	// MostOpen is the most documents that a file has been loaded among, itself included.
+	MostOpen int
 
 	LastID   int
 	Untitled [4]int // how many of each kind have been made
@@ -71,10 +73,13 @@ type Doc struct {
 	Suspended    [][]Pick
 	Sketching    int // the ID of the open sketch
 	AddToDB      bool
+	ViewChanges  int  `json:",omitempty"` // how often a client has turned or zoomed it
 	QuietFailure bool // ShowFeatureErrorDialog is off
 	Model
 
 	built *build
+	// others are the geometries of configurations that are not active.
+	others map[string]*build
 }
 
 // Model is what a document's file holds.
@@ -87,6 +92,9 @@ type Model struct {
 	Equations      []string
 	Properties     []Property
 	Configurations []*Configuration // the first is active
+	// Configurable names the equations that were added for configurations.
+	Configurable []string `json:",omitempty"`
+	Sheets       []*Sheet `json:",omitempty"`
 }
 
 type Property struct {
@@ -99,28 +107,35 @@ type Configuration struct {
 	NumberSource, ChildDisplay int32
 	Properties                 []Property
 	Components                 []*Component
+	// Equations are those that differ in this configuration, by name. They are current while it is not active.
+	Equations map[string]string `json:",omitempty"`
 }
 
 type Component struct {
 	Name, Path, Configuration               string
 	Suppressed, Excluded, Envelope, Virtual bool
 	Placement                               solid.Frame
+	Fixed, Hidden                           bool `json:",omitempty"`
+	Pattern                                 int  `json:",omitempty"` // the feature that made it
 }
 
 // Pick is a selected thing. Index is that of a face, an edge or a piece of the open sketch.
 type Pick struct {
-	Kind    string // feature, face, edge, point or curve
+	Kind    string // feature, face, edge, point, curve, component or view
+	Name    string `json:",omitempty"` // of a view, a component, or the component that has the face
 	Feature int
 	Index   int
 	Mark    int32
 }
 
-// Mishap is something that goes wrong at a call, once.
+// Mishap is something that goes wrong at a call.
 type Mishap struct {
 	Member string // without its interface
 	Skip   int    // how many calls of it go well first
 	What   Trouble
 	Doc    int // for UserSwitches
+	// Always repeats it at each call that changes something.
+	Always bool
 }
 
 type Trouble string
@@ -136,6 +151,8 @@ const (
 	HostDies     Trouble = "hostDies" // the calling process exits; only when the simulator is inside it
 	UserSwitches Trouble = "userSwitches"
 )
+
+const preferenceNoDXFMap = 21
 
 const preferenceAskForDimension, preferenceSTLInfo, preference3MFInfo, preferenceInterconnect = 10, 70, 643, 691
 
@@ -284,7 +301,7 @@ func (w *World) loaded(path string) *Doc {
 }
 
 // Touch marks a change to the model.
-func (d *Doc) Touch() { d.Dirty, d.Stamp, d.built = true, d.Stamp+1, nil }
+func (d *Doc) Touch() { d.Dirty, d.Stamp, d.built, d.others = true, d.Stamp+1, nil, nil }
 
 func (m *Model) components() []*Component {
 	if len(m.Configurations) == 0 {
@@ -293,10 +310,13 @@ func (m *Model) components() []*Component {
 	return m.Configurations[0].Components
 }
 
-// allComponents are those of every configuration, since an assembly may use any of them.
+// allComponents are those of every configuration, since an assembly may use any of them, or of every view.
 func (m *Model) allComponents() (all []*Component) {
 	for _, c := range m.Configurations {
 		all = append(all, c.Components...)
+	}
+	for _, v := range m.views() {
+		all = append(all, &v.Of)
 	}
 	return all
 }
@@ -315,6 +335,9 @@ func (w *World) word(english string) string {
 		"Front Plane": {"Ebene vorne", "前视基准面"}, "Top Plane": {"Ebene oben", "上视基准面"}, "Right Plane": {"Ebene rechts", "右视基准面"},
 		"Origin": {"Ursprung", "原点"}, "Sketch": {"Skizze", "草图"}, "Feature": {"Merkmal", "特征"},
 		"Default": {"Standard", "默认"}, "Comments": {"Kommentare", "备注"},
+		"Sheet-Metal": {"Blech", "钣金"}, "Flat-Pattern": {"Abwicklung", "平板型式"},
+		"Mates": {"Verknüpfungen", "配合"}, "Sheet": {"Blatt", "图纸"}, "Drawing View": {"Zeichenansicht", "工程图视图"},
+		"*Front": {"*Vorderseite", "*前视"}, "*Top": {"*Oben", "*上视"}, "*Right": {"*Rechts", "*右视"}, "*Isometric": {"*Isometrisch", "*等轴测"},
 	}[english]
 	if i := slices.Index([]string{"german", "chinese-simplified"}, w.Language); ok && i >= 0 {
 		return translations[i]

@@ -102,24 +102,39 @@ type Opened struct {
 	MissingFiles bool
 }
 
-// Open loads a native file, fully resolved and without dialogs.
-func (a App) Open(path string, kind DocKind, configuration string, readOnly bool) (Opened, error) {
+// Opening says how a file is loaded. The zero value is for writing, with its components resolved.
+type Opening struct {
+	Configuration         string
+	ReadOnly, Lightweight bool
+}
+
+// Open loads a native file without dialogs.
+func (a App) Open(path string, kind DocKind, how Opening) (Opened, error) {
 	const (
 		silent      int32 = 1   // swOpenDocOptions_Silent
 		forReading  int32 = 2   // swOpenDocOptions_ReadOnly
 		resolved    int32 = 64  // swOpenDocOptions_OverrideDefaultLoadLightweight
+		lightweight int32 = 128 // swOpenDocOptions_LoadLightweight
 		alreadyOpen int32 = 128 // swFileLoadWarning_AlreadyOpen
 	)
 	options := silent | resolved
-	if readOnly {
+	if how.ReadOnly {
 		options |= forReading
 	}
+	if how.Lightweight {
+		options |= lightweight
+	}
 	var failures, warnings int32
-	doc := Doc{a.call("ISldWorks.OpenDoc6", path, int32(kind), options, configuration, &failures, &warnings).object()}
+	doc := Doc{a.call("ISldWorks.OpenDoc6", path, int32(kind), options, how.Configuration, &failures, &warnings).object()}
 	if !doc.Exists() {
 		return Opened{Doc: doc}, loadError(failures)
 	}
 	return Opened{doc, warnings&alreadyOpen != 0, failures&fileNotFound != 0}, nil
+}
+
+// DependenciesOf lists the paths that a file refers to directly, without opening it.
+func (a App) DependenciesOf(path string) []string {
+	return pathsIn(a.call("ISldWorks.GetDocumentDependencies2", path, false, true, false))
 }
 
 // Import translates a foreign file into a new document. Interconnect must be off.
@@ -195,6 +210,7 @@ type (
 
 const (
 	AskForDimensionValue Toggle = 10  // swInputDimValOnCreate
+	DXFWithoutMapping    Toggle = 21  // swDXFDontShowMap
 	LoadLightweight      Toggle = 25  // swAutoLoadPartsLightweight
 	STLBinary            Toggle = 69  // swSTLBinaryFormat
 	STLShowInfo          Toggle = 70  // swSTLShowInfoOnSave
@@ -216,6 +232,9 @@ const (
 	STLQuality          Number = 78  // swSTLQuality
 	BackupCopies        Number = 87  // swBackupCopiesPerDocument
 	STLUnits            Number = 211 // swExportStlUnits
+	DXFSheets           Number = 253 // swDxfMultiSheetOption
+
+	AllSheetsInOneFile int32 = 2 // swDxfMultiSheet
 
 	STLCoarse int32 = 1 // swSTLQuality_Coarse
 	STLFine   int32 = 2 // swSTLQuality_Fine

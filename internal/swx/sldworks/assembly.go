@@ -11,6 +11,7 @@ type Load int32
 const (
 	Suppressed       Load = 0 // swComponentSuppressed
 	Lightweight      Load = 1 // swComponentLightweight
+	FullyResolved    Load = 2 // swComponentFullyResolved
 	FullyLightweight Load = 4 // swComponentFullyLightweight
 	WrongFile        Load = 5 // swComponentInternalIdMismatch
 )
@@ -40,6 +41,21 @@ func (c Component) ExcludedFromBOM() bool { return c.get("IComponent2.ExcludeFro
 func (c Component) Envelope() bool        { return c.call("IComponent2.IsEnvelope").bool() }
 func (c Component) Virtual() bool         { return c.get("IComponent2.IsVirtual").bool() }
 
+func (c Component) Hidden() bool {
+	const hidden int32 = 0 // swComponentHidden
+	return c.get("IComponent2.Visible").int() == hidden
+}
+
+// SetLoad and SetConfiguration change the active configuration of the assembly: read them back.
+func (c Component) SetLoad(l Load) { c.call("IComponent2.SetSuppression2", int32(l)) }
+func (c Component) SetConfiguration(name string) {
+	c.put("IComponent2.ReferencedConfiguration", name)
+}
+
+func (c Component) addTo(to Selection, mark int32) {
+	c.call("IComponent2.Select4", true, to.data(mark), false)
+}
+
 // Doc is absent for a suppressed or lightweight component.
 func (c Component) Doc() Doc { return Doc{c.call("IComponent2.GetModelDoc2").object()} }
 
@@ -67,6 +83,43 @@ func (a App) Place(c Component, t Transform) {
 func (d Doc) AddComponent(path, configuration string) Component {
 	const existing int32 = 0 // swAddComponentConfigOptions_CurrentSelectedConfig
 	return Component{d.call("IAssemblyDoc.AddComponent5", path, existing, "", configuration != "", configuration, 0.0, 0.0, 0.0).object()}
+}
+
+// Replace puts another file in one component's place, and keeps its mates if it can. It closes the
+// files of the assembly's components without saving them.
+func (d Doc) Replace(c Component, path, configuration string) {
+	const named int32 = 1 // swReplaceComponentsConfiguration_ManuallySelect
+	d.selectOnly(pick(0, c))
+	d.call("IAssemblyDoc.ReplaceComponents2", path, configuration, false, named, true)
+}
+
+// ComponentPattern counts the seeds as the first instance.
+type ComponentPattern struct {
+	Circular, Flip bool
+	Count          int
+	Extent         float64 // the spacing, or the whole angle
+}
+
+func (d Doc) PatternComponents(seeds []Component, axis Feature, p ComponentPattern) {
+	const (
+		linear   int32 = 108 // swFmLocalLPattern
+		circular int32 = 109 // swFmLocalCirPattern
+	)
+	d.selectOnly(pick(2, axis), pick(1, seeds...))
+	manager := d.manager("IModelDoc2.FeatureManager")
+	data := manager.call("IFeatureManager.CreateDefinition", map[bool]int32{false: linear, true: circular}[p.Circular]).object()
+	if p.Circular {
+		data.put("ILocalCircularPatternFeatureData.TotalInstances", int32(p.Count))
+		data.put("ILocalCircularPatternFeatureData.EqualSpacing", true)
+		data.put("ILocalCircularPatternFeatureData.Spacing", radians(p.Extent))
+		data.put("ILocalCircularPatternFeatureData.ReverseDirection", p.Flip)
+	} else {
+		data.put("ILocalLinearPatternFeatureData.D1TotalInstances", int32(p.Count))
+		data.put("ILocalLinearPatternFeatureData.D1Spacing", metres(p.Extent))
+		data.put("ILocalLinearPatternFeatureData.D1ReverseDirection", p.Flip)
+		data.put("ILocalLinearPatternFeatureData.D2TotalInstances", int32(1))
+	}
+	manager.call("IFeatureManager.CreateFeature", data.argument())
 }
 
 func rawObjects(components []Component) []com.Object {

@@ -24,6 +24,9 @@ type Transform struct {
 // Identity leaves everything where it is.
 func Identity() Transform { return Transform{Axes: [3]Vector{{0: 1}, {1: 1}, {2: 1}}} }
 
+// Turn applies the rotation alone, as to a direction.
+func (t Transform) Turn(direction Vector) Vector { return Transform{Axes: t.Axes}.Apply(direction) }
+
 func (t Transform) Apply(p Vector) Vector {
 	return t.Origin.Plus(t.Axes[0].Times(p[0])).Plus(t.Axes[1].Times(p[1])).Plus(t.Axes[2].Times(p[2]))
 }
@@ -95,6 +98,43 @@ func (f Face) Box() (low, high Vector) {
 
 func (f Face) Cylindrical() bool {
 	return f.call("IFace2.GetSurface").object().call("ISurface.IsCylinder").bool()
+}
+
+// Cylinder is the surface of a round face.
+type Cylinder struct {
+	Through, Axis Vector
+	Radius        float64
+}
+
+// Cylinder is false for any other surface.
+func (f Face) Cylinder() (Cylinder, bool) {
+	surface := f.call("IFace2.GetSurface").object()
+	if !surface.call("ISurface.IsCylinder").bool() {
+		return Cylinder{}, false
+	}
+	n := surface.get("ISurface.CylinderParams").numbers(7)
+	return Cylinder{position(n), Vector(n[3:]), n[6] * mmPerMetre}, true
+}
+
+// Triangles are those that SOLIDWORKS displays: nine coordinates each, in metres, with as many for their normals.
+func (f Face) Triangles() (corners, normals []float64) {
+	return list[float64](f.call("IFace2.GetTessTriangles", true)), list[float64](f.call("IFace2.GetTessNorms"))
+}
+
+// Measurable is a face, a body or a component that is a part.
+type Measurable interface{ argument() any }
+
+// Gap is the shortest line between two things. It needs no selection.
+func (d Doc) Gap(a, b Measurable) (length float64, from, to Vector) {
+	var p, q any
+	r := d.call("IModelDoc2.ClosestDistance", a.argument(), b.argument(), &p, &q)
+	if length = r.float(); length < 0 {
+		r.fail(errNoAnswer)
+	}
+	if length == 0 && p == nil {
+		return 0, from, to
+	}
+	return length * mmPerMetre, position(r.with(p).numbers(3)), position(r.with(q).numbers(3))
 }
 
 // Curve is the shape of an edge.

@@ -13,9 +13,38 @@ func (d Doc) Configuration(name string) Configuration {
 	return Configuration{d.call("IModelDoc2.GetConfigurationByName", name).object()}
 }
 
+func (d Doc) configurations() object { return d.manager("IModelDoc2.ConfigurationManager") }
+
 func (d Doc) ActiveConfiguration() Configuration {
-	manager := d.get("IModelDoc2.ConfigurationManager").object()
-	return Configuration{manager.get("IConfigurationManager.ActiveConfiguration").object()}
+	return Configuration{d.configurations().get("IConfigurationManager.ActiveConfiguration").object()}
+}
+
+// AddConfiguration copies the active configuration, or derives from a parent, and activates nothing.
+// The new one's name is its part number, so that a BOM tells it from the others.
+func (d Doc) AddConfiguration(name, parent, description string) {
+	const dontActivate int32 = 128 // swConfigOption_DontActivate
+	made := d.configurations().call("IConfigurationManager.AddConfiguration2", name, "", "", dontActivate, parent, description, true).object()
+	if made.Exists() {
+		made.put("IConfiguration.BOMPartNoSource", int32(NumberFromConfiguration))
+	}
+}
+
+// ShowConfiguration and DeleteConfiguration give results that cannot be relied on: read the effect back.
+func (d Doc) ShowConfiguration(name string)   { d.call("IModelDoc2.ShowConfiguration2", name) }
+func (d Doc) DeleteConfiguration(name string) { d.call("IModelDoc2.DeleteConfiguration2", name) }
+
+const (
+	thisConfiguration   int32 = 1 // swThisConfiguration
+	allConfigurations   int32 = 2 // swAllConfiguration
+	namedConfigurations int32 = 3 // swSpecifyConfiguration
+)
+
+// scopeOf gives the two arguments that name a configuration, or the active one for "".
+func scopeOf(configuration string) (scope int32, names any) {
+	if configuration == "" {
+		return thisConfiguration, nil
+	}
+	return namedConfigurations, []string{configuration}
 }
 
 func (c Configuration) Name() string { return c.get("IConfiguration.Name").string() }

@@ -65,12 +65,14 @@ func (d Dimension) Driven() bool {
 	return d.get("IDimension.DrivenState").int() == driven
 }
 
-const thisConfiguration int32 = 1 // swSetValue_InThisConfiguration
-
 // Value is that of the active configuration.
-func (d Dimension) Value() (float64, Quantity) {
+func (d Dimension) Value() (float64, Quantity) { return d.ValueIn("") }
+
+// ValueIn answers for a configuration without activating it.
+func (d Dimension) ValueIn(configuration string) (float64, Quantity) {
 	q := Quantity(d.call("IDimension.GetType").int())
-	r := d.call("IDimension.GetSystemValue3", thisConfiguration, nil)
+	scope, names := scopeOf(configuration)
+	r := d.call("IDimension.GetSystemValue3", scope, names)
 	value, bare := r.value.(float64)
 	if !bare {
 		value = r.numbers(1)[0]
@@ -122,6 +124,22 @@ func (e Equations) Add(name, expression string) bool {
 // Replace gives no sign of refusal: read it back.
 func (e Equations) Replace(i int, name, expression string) {
 	e.put("IEquationMgr.Equation", int32(i), equation(name, expression))
+	e.call("IEquationMgr.EvaluateAll")
+}
+
+// ReplaceHere is Replace for the active one of several configurations.
+func (e Equations) ReplaceHere(i int, name, expression string) {
+	set := func() bool {
+		return e.call("IEquationMgr.SetEquationAndConfigurationOption", int32(i), equation(name, expression), thisConfiguration, nil).int() >= 0
+	}
+	if !set() { // only an equation that was added for configurations can differ between them
+		_, common := e.At(i)
+		e.Delete(i)
+		if e.call("IEquationMgr.Add3", int32(i), equation(name, common), true, allConfigurations, nil).int() < 0 {
+			e.call("IEquationMgr.Add2", int32(i), equation(name, common), true)
+		}
+		set()
+	}
 	e.call("IEquationMgr.EvaluateAll")
 }
 

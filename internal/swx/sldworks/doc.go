@@ -88,8 +88,11 @@ func (d Doc) LengthUnit() string {
 
 // Dependencies lists the paths that the document refers to: directly, or at any depth.
 func (d Doc) Dependencies(anyDepth bool) []string {
-	var paths []string
-	namesAndPaths := list[string](d.extension().call("IModelDocExtension.GetDependencies", anyDepth, false, false, false, false))
+	return pathsIn(d.extension().call("IModelDocExtension.GetDependencies", anyDepth, false, false, false, false))
+}
+
+func pathsIn(r result) (paths []string) {
+	namesAndPaths := list[string](r)
 	for i := 1; i < len(namesAndPaths); i += 2 {
 		paths = append(paths, namesAndPaths[i])
 	}
@@ -149,6 +152,12 @@ func saveError(mask int32) error {
 
 // Rebuild regenerates what has changed.
 func (d Doc) Rebuild() { d.call("IModelDoc2.EditRebuild3") }
+
+// Stale reports whether something has changed since the last rebuild, such as a part that is mated.
+func (d Doc) Stale() bool {
+	const needed int32 = 1 // swModelRebuildStatus_NonFrozenFeatureNeedsRebuild
+	return d.extension().get("IModelDocExtension.NeedsRebuild2").int()&needed != 0
+}
 
 // RebuildAll regenerates every feature of this document, and leaves its components alone.
 func (d Doc) RebuildAll() { d.call("IModelDoc2.ForceRebuild3", true) }

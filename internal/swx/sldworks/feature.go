@@ -10,6 +10,11 @@ const (
 	PlaneType  = "RefPlane"
 	SketchType = "ProfileFeature"
 	OriginType = "OriginProfileFeature"
+	// ComponentType is that of the entry which an assembly's tree has for each component.
+	ComponentType   = "Reference"
+	MateGroupType   = "MateGroup"
+	BaseFlangeType  = "SMBaseFlange"
+	FlatPatternType = "FlatPattern"
 )
 
 func (f Feature) Name() string        { return f.get("IFeature.Name").string() }
@@ -46,17 +51,49 @@ func (d Doc) Features() iter.Seq[Feature] {
 	}
 }
 
-// Feature finds one in a part.
+// Children are what the tree shows under a feature: a sketch that it absorbed, or the mates of a group.
+func (f Feature) Children() (children []Feature) {
+	for c := f.call("IFeature.GetFirstSubFeature").object(); c.Exists(); c = c.call("IFeature.GetNextSubFeature").object() {
+		children = append(children, Feature{c})
+	}
+	return children
+}
+
+// Suppressed answers for a configuration, or for the active one if that is "".
+func (f Feature) Suppressed(configuration string) bool {
+	scope, names := scopeOf(configuration)
+	r := f.call("IFeature.IsSuppressed2", scope, names)
+	states := list[bool](r)
+	if len(states) == 0 {
+		r.fail(errShortList)
+		return false
+	}
+	return states[0]
+}
+
+// SetSuppressed changes the active configuration. Suppressing takes the feature's dependants with it.
+func (f Feature) SetSuppressed(on bool) {
+	const (
+		suppress   int32 = 0 // swSuppressFeature
+		unsuppress int32 = 1 // swUnSuppressFeature
+	)
+	f.call("IFeature.SetSuppression2", map[bool]int32{true: suppress, false: unsuppress}[on], thisConfiguration, nil)
+}
+
+// Feature finds one at the top of the tree. An assembly has a member of the same name and signature.
 func (d Doc) Feature(name string) Feature {
 	return Feature{d.call("IPartDoc.FeatureByName", name).object()}
 }
+
+// NoFeature is the absent one. Unlike a zero Feature, it fails a call made on it.
+func (d Doc) NoFeature() Feature { return Feature{object{conversation: d.conversation}} }
 
 func (d Doc) LastFeature() Feature {
 	return Feature{d.call("IModelDoc2.FeatureByPositionReverse", int32(0)).object()}
 }
 
-// Delete removes one feature. A sketch that it absorbed stays.
-func (d Doc) Delete(f Feature) {
+// Delete removes one feature or component. A sketch that it absorbed stays.
+func (d Doc) Delete(f Selectable) {
 	d.selectOnly(pick(0, f))
 	d.extension().call("IModelDocExtension.DeleteSelection2", int32(0))
 }
@@ -159,6 +196,35 @@ func (d Doc) Mirror(seeds []Feature, plane Feature) {
 	const allBodies int32 = 0 // swFeatureScope_AllBodies
 	d.selectOnly(pick(1, seeds...), pick(2, plane))
 	d.makeFeature("IFeatureManager.InsertMirrorFeature2", false, false, false, false, allBodies)
+}
+
+// Flange describes the first feature of a sheet-metal part. Depth applies only to an open profile.
+type Flange struct {
+	Thickness, BendRadius, KFactor, Depth float64
+	OtherSide, Reverse                    bool // for the thickness, and for the depth
+}
+
+func (d Doc) BaseFlange(sketch Feature, f Flange) {
+	const (
+		byKFactor   int32 = 2 // swBendAllowanceKFactor
+		rectangular int32 = 1 // swSheetMetalReliefRectangular
+	)
+	d.selectOnly(pick(0, sketch))
+	allowance := d.manager("IModelDoc2.FeatureManager").call("IFeatureManager.CreateCustomBendAllowance").object()
+	allowance.put("ICustomBendAllowance.Type", byKFactor)
+	allowance.put("ICustomBendAllowance.KFactor", f.KFactor)
+	d.makeFeature("IFeatureManager.InsertSheetMetalBaseFlange2", metres(f.Thickness), f.OtherSide, metres(f.BendRadius), metres(f.Depth), 0.0,
+		f.Reverse, blind, blind, int32(1), allowance.argument(), false, rectangular, 0.0001, 0.0001, 0.5, true, false, true, true)
+}
+
+// ExportFlatPattern writes the outline and the bend lines as DXF or DWG. The part must be active and have a file.
+func (d Doc) ExportFlatPattern(path string, patterns []Feature) bool {
+	const sheetMetal int32 = 1 // swExportToDWG_ExportSheetMetal
+	const outline, bendLines = 1, 4
+	if len(patterns) > 1 { // one for each body
+		d.selectOnly(pick(0, patterns...))
+	}
+	return d.call("IPartDoc.ExportToDWG2", path, d.Path(), sheetMetal, true, make([]float64, 12), false, false, int32(outline|bendLines), nil).bool()
 }
 
 // OffsetPlane takes a signed distance along the plane's normal.

@@ -106,6 +106,11 @@ func (f Feature) OriginPoint() Point {
 	return points[0]
 }
 
+// FromModel maps model coordinates to those of a sketch feature.
+func (f Feature) FromModel() Transform {
+	return transformOf(f.specific().get("ISketch.ModelToSketchTransform"))
+}
+
 // OnFace reports whether a sketch lies on a face of the model, and so looks out of the material.
 func (f Feature) OnFace() bool {
 	const face int32 = 2 // swSelFACES

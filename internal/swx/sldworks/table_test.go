@@ -48,6 +48,10 @@ func (e *examiner) Invoke(kind com.Kind, _ string, args ...any) (any, error) {
 		return e.selected, nil
 	case strings.HasSuffix(e.member, "IsLine"):
 		return false, nil
+	case strings.HasSuffix(e.member, "ClosestDistance"):
+		return 0.0, nil
+	case strings.HasSuffix(e.member, "ConfigurationOption"), strings.HasSuffix(e.member, "IEquationMgr.Add3"):
+		return int32(-1), nil // so that the other ways are tried
 	}
 	if e.calls++; e.calls > 60 && returns == "dispatch" {
 		return com.Nothing{}, nil // ends a walk of the tree
@@ -60,7 +64,7 @@ func (e *examiner) array() any {
 	switch {
 	case strings.HasSuffix(e.member, "GetInterferences"), strings.HasSuffix(e.member, "GetSketchPoints2"):
 		return []com.Object{e}
-	case regexp.MustCompile(`Params|ArrayData|Normal|Box|Value3|Mass`).MatchString(e.member):
+	case regexp.MustCompile(`Params|ArrayData|Normal|Box|Value3|Mass|Outline|GetProperties2`).MatchString(e.member):
 		return make([]float64, 16)
 	}
 	return nil
@@ -88,6 +92,8 @@ func sample(t reflect.Type, o object, variant int) reflect.Value {
 		return reflect.ValueOf(struct{ object }{o}).Convert(t)
 	case t == reflect.TypeFor[Selectable]():
 		v.Set(reflect.ValueOf([]Selectable{Segment{o}, Point{o}, Face{o}, Feature{o}}[variant]))
+	case t == reflect.TypeFor[Measurable]():
+		v.Set(reflect.ValueOf(Face{o}))
 	case t.Kind() == reflect.Slice:
 		return reflect.Append(v, sample(t.Elem(), o, variant))
 	case t.Kind() == reflect.Struct:
@@ -124,7 +130,7 @@ func TestCallsMatchTheAPI(t *testing.T) {
 	o.observe = func(member string) { e.member = member }
 	for _, wrapper := range []any{
 		App{o}, Doc{o}, Selection{o}, Feature{o}, Sketcher{o, Doc{o}}, Segment{o}, Dimension{o}, Equations{o},
-		Body{o}, Face{o}, Edge{o}, Component{o}, Configuration{o}, Properties{o},
+		Body{o}, Face{o}, Edge{o}, Component{o}, Configuration{o}, Properties{o}, Mate{o}, Sheet{o}, View{o}, Table{o},
 	} {
 		for method, bound := range reflect.ValueOf(wrapper).Methods() {
 			for variant := 0; variant < 4 && method.Name != "Try"; variant++ {

@@ -10,7 +10,22 @@ type Face struct {
 	Normal XYZ
 	Area   float64
 	Box    Box // may be too large, like SOLIDWORKS's own
+	// A cylinder has these.
+	Centre, Axis XYZ
+	Radius       float64
+
+	on      surface
+	patches []patch
+	way     float64
 }
+
+// Landmark is the same for a face that a change elsewhere has left as it was.
+func (f Face) Landmark() XYZ {
+	return f.Normal.Plus(0.5, f.Box.Low).Plus(0.5, f.Box.High).Plus(f.Radius, f.Axis)
+}
+
+// Landmark is the same for an edge that a change elsewhere has left as it was.
+func (e Edge) Landmark() XYZ { return e.middle }
 
 // surface identifies a plane or a cylinder.
 type surface struct {
@@ -96,7 +111,11 @@ func (s Solid) Faces() ([]Face, error) {
 			}
 			for _, way := range []float64{1, -1} {
 				if area := (squared + way*jump) / 2; area > nudge {
-					faces = append(faces, Face{XYZ{}.Plus(way, on.normal), area, boxOf(group, way)})
+					face := Face{Normal: XYZ{}.Plus(way, on.normal), Area: area, Box: boxOf(group, way), on: on, patches: group, way: way}
+					if on.normal == (XYZ{}) {
+						face.Centre, face.Axis, face.Radius = on.centre, lift(XY{}, on.axis, 1), on.distance
+					}
+					faces = append(faces, face)
 				}
 			}
 		}

@@ -152,3 +152,35 @@ func (s Solid) Shell(open []XYZ, thickness float64) (Solid, error) {
 	}
 	return s.Cut(Solid{prisms: []prism{hollow}})
 }
+
+// Bend gives the section of a sheet that lies on one side of an open line: 1 for its left, -1 for its right.
+func Bend(line []XY, side, thickness, radius float64) (Region, bool) {
+	heading := func(i int) XY { run := line[i+1].Minus(line[i]); return XY{}.plus(1/run.Length(), run) }
+	var segments []Segment
+	ends := [2]XY{line[0], line[0].plus(side*thickness, heading(0).left())} // of the two skins so far
+	segments = append(segments, Segment{From: ends[0], To: ends[1]})
+	for i := 1; i < len(line)-1; i++ {
+		in, out := heading(i-1), heading(i)
+		sense := math.Copysign(1, in.Cross(out))
+		radii := [2]float64{radius + thickness, radius}
+		if sense != side {
+			radii = [2]float64{radius, radius + thickness}
+		}
+		bisector := in.left().plus(1, out.left())
+		centre := line[i].plus(sense*radii[0]/(1+in.Dot(out)), bisector)
+		for skin, r := range radii {
+			from, to := centre.plus(-sense*r, in.left()), centre.plus(-sense*r, out.left())
+			if from.Minus(ends[skin]).Dot(in) < tiny {
+				return nil, false
+			}
+			arc := Arc(centre, from, to)
+			if sense < 0 {
+				arc = Arc(centre, to, from)
+			}
+			segments, ends[skin] = append(segments, Segment{From: ends[skin], To: from}, arc), to
+		}
+	}
+	last := line[len(line)-1]
+	tip := last.plus(side*thickness, heading(len(line)-2).left())
+	return Enclose(append(segments, Segment{From: ends[0], To: last}, Segment{From: ends[1], To: tip}, Segment{From: last, To: tip}))
+}

@@ -1,0 +1,271 @@
+package swx
+
+import (
+	"archive/zip"
+	"crypto/sha256"
+	"encoding/base64"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"syscall"
+	"testing"
+	"time"
+
+	. "deskhand/e2e/harness"
+	"deskhand/internal/swx/sim"
+	sw "deskhand/sldfile/sldtest"
+)
+
+func unzip(path string) map[string]string {
+	archive := must(zip.OpenReader(path))
+	defer archive.Close()
+	return contents(archive)
+}
+
+// checkManifest requires it to list every other file with its checksum, and returns their paths.
+func checkManifest(t *testing.T, files map[string]string) []string {
+	t.Helper()
+	var manifest struct {
+		FormatVersion int
+		Files         []struct{ Path, SHA256 string }
+	}
+	if err := json.Unmarshal([]byte(files["manifest.json"]), &manifest); err != nil || manifest.FormatVersion != 1 {
+		t.Fatal("the manifest: ", err)
+	}
+	listed, actual := map[string]string{}, map[string]string{}
+	for _, file := range manifest.Files {
+		listed[file.Path] = file.SHA256
+	}
+	for path, content := range files {
+		actual[path] = fmt.Sprintf("%x", sha256.Sum256([]byte(content)))
+	}
+	delete(actual, "manifest.json")
+	Equal(t, "the manifest's checksums", listed, actual)
+	return slices.Sorted(maps.Keys(actual))
+}
+
+func (s *seat) copyExample() {
+	if err := os.CopyFS(s.Path("project"), os.DirFS(example("."))); err != nil {
+		s.T.Fatal(err)
+	}
+}
+
+func sheaveBlock(to string) Args {
+	return Args{"filePath": "project/SB-100.SLDASM", "outputPath": to, "filter": Args{"Source": "!Buy"}}
+}
+
+func TestRelease(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *seat) {
+		s.copyExample()
+		s.userOpens("project/SB-111.SLDPRT", selectAPlane, func(d *sim.Doc) { d.Activate("Steel"); d.Dirty = false })
+		s.userOpens("project/SB-101.SLDPRT", selectAPlane)
+		sources, before := contents(os.DirFS(s.Path("project"))), s.theirs("SB-101.SLDPRT", "SB-111.SLDPRT")
+		s.Call("release", sheaveBlock("shop.zip")).Has("complete", true).Has("source", s.source()).Has("filteredOut.0", "608-2RS").Has("warnings", []any{})
+		files := unzip(s.Path("shop.zip"))
+		Equal(t, "the files", checkManifest(t, files), []string{
+			"BOM.xlsx", "PDF/SB-100-A.pdf", "STEP/SB-101-B.step", "STEP/SB-102-A.step", "STEP/SB-103-A.step", "STEP/SB-111-A.step",
+			"STL/SB-101-B.stl", "STL/SB-102-A.stl", "STL/SB-103-A.stl", "STL/SB-111-A.stl", "review.html",
+		})
+		if strings.Contains(files["manifest.json"], filepath.Base(filepath.Dir(s.Dir))) {
+			t.Error("the manifest names a folder of this machine")
+		}
+		Contains(t, exportedModel(files["STEP/SB-111-A.step"]), `"Configurations":[{"Material":"POM","Name":"Default"`)
+		Equal(t, "the sources", contents(os.DirFS(s.Path("project"))), sources)
+		Equal(t, "the user's work", s.theirs("SB-101.SLDPRT", "SB-111.SLDPRT"), before)
+		Equal(t, "open documents", len(s.titles()), 2)
+	})
+}
+
+// exportedModel is what the simulator had in memory when it wrote a STEP file.
+func exportedModel(step string) string {
+	_, encoded, _ := strings.Cut(step, "MODEL ")
+	encoded, _, _ = strings.Cut(encoded, "\n")
+	return string(must(base64.StdEncoding.DecodeString(encoded)))
+}
+
+func TestReleaseRefusesDoubtfulSources(t *testing.T) {
+	s := simulated(t)
+	s.copyExample()
+	s.userOpens("project/SB-100.SLDDRW", (*sim.Doc).Touch)
+	s.user(func(w *sim.World) { w.Named("SB-102.SLDPRT").Touch() })
+	s.Call("release", sheaveBlock("out")).Refused("unsaved_changes", "SB-100.SLDDRW, SB-102.SLDPRT")
+
+	s.user((*sim.World).Restart)
+	s.Write("old/SB-102.SLDPRT", s.Read("project/SB-102.SLDPRT"))
+	s.userOpens("old/SB-102.SLDPRT")
+	s.Call("release", sheaveBlock("out")).Refused("reference_elsewhere", s.Path("old/SB-102.SLDPRT"))
+
+	s.user((*sim.World).Restart)
+	s.userOpens("project/SB-110.SLDASM", func(d *sim.Doc) {
+		d.Features = append(d.Features, &sim.Feature{ID: 99, Name: "Hinge", Uses: []int{98}})
+	})
+	s.Call("release", sheaveBlock("out")).Refused("rebuild_errors", "SB-110.SLDASM", "Hinge")
+
+	s.Call("release", with(sheaveBlock("out"), Args{"filter": Args{"Sorce": "Make"}})).Refused("unknown_property", `"Source"`)
+	s.Call("release", with(sheaveBlock("out"), Args{"filter": Args{"Source": "Steal"}})).Refused("invalid_arguments", "keeps back 9")
+	s.Call("release", with(sheaveBlock("out"), Args{"nameTemplate": "{Revison}"})).Refused("unknown_property", `"Revision"`)
+	s.Call("release", with(sheaveBlock("out"), Args{"nameTemplate": "{PartNo"})).Refused("invalid_arguments", "braces")
+	s.Call("release", sheaveBlock("old")).Refused("destination_exists")
+	Equal(t, "what was written", s.List("."), []string{"old", "project"})
+}
+
+func TestReleaseCarriesOnPastBadFiles(t *testing.T) {
+	s := simulated(t)
+	s.copyExample()
+	s.Write("project/SB-102.SLDPRT", []byte("damaged"))
+	s.userOpens("project/SB-103.SLDPRT", func(d *sim.Doc) {
+		d.Features = append(d.Features, &sim.Feature{ID: 99, Name: "Fillet9", Uses: []int{98}})
+	})
+	s.user(func(w *sim.World) {
+		w.Mishaps = []sim.Mishap{{Member: "SaveAs3", What: sim.Inert, Skip: 1}, {Member: "SaveAs3", What: sim.HostDies}}
+	})
+	all := Args{"filePath": "project/SB-100.SLDASM", "outputPath": "out"}
+	released := s.With().Call("release", all).Has("complete", false)
+	Equal(t, "the exit code", released.ExitCode, 1)
+	Equal(t, "left out", lines(released, "leftOut", "source", "why"), []string{
+		"SB-101.SLDPRT|SOLIDWORKS reported success, but SB-101-B.stl is empty or cut short",
+		"SB-103.SLDPRT|it has rebuild errors: Fillet9 (it cannot be built)",
+		"SB-102.SLDPRT|cannot open SB-102.SLDPRT: it is not a file of that type",
+	})
+	Equal(t, "files", len(checkManifest(t, contents(os.DirFS(s.Path("out"))))), 2+1+2*6)
+
+	// A file that brings SOLIDWORKS down twice is left out, so that the rest can be had.
+	all["outputPath"] = "again"
+	for _, skip := range []int{2, 0} {
+		s.user((*sim.World).Restart)
+		s.mishap("SaveAs3", sim.Crashes, skip)
+		s.Call("release", all).Refused("host_app_gone", "The same call resumes", "9 of 10")
+	}
+	s.user((*sim.World).Restart)
+	s.Call("release", all).Has("resumed", 1).Has("leftOut.0.source", "SB-111.SLDPRT").Has("leftOut.1.source", "SB-102.SLDPRT")
+}
+
+func TestAKilledReleaseResumesToTheSameFiles(t *testing.T) {
+	s := simulated(t)
+	folder := Shared(t, "corpus", packAndGo)
+	top := corpusAssemblies(t)[slices.IndexFunc(corpusAssemblies(t), func(a expectedAssembly) bool { return filepath.Dir(a.Top) == folder && a.TotalInstances > 50 })].Top
+	sources := contents(os.DirFS(folder))
+	whole := s.Call("release", Args{"filePath": top, "outputPath": "whole"}).Has("resumed", 0)
+	files := contents(os.DirFS(s.Path("whole")))
+	half := len(checkManifest(t, files)) / 2
+
+	server := s.HTTP()
+	s.mishap("SaveAs3", sim.OpensDialog, half)
+	killed := s.Command("release", top, "resumed")
+	if err := killed.Start(); err != nil {
+		t.Fatal(err)
+	}
+	s.awaitDialog()
+	s.killHostAnd(server)
+	_ = killed.Wait()
+	Equal(t, "what there is so far", s.List("."), []string{"whole"})
+	s.user(func(w *sim.World) {
+		w.Dialog, w.Mishaps = "", []sim.Mishap{{Member: "SaveAs3", What: sim.Throws, Skip: half + 4}}
+	})
+	resumed := s.Call("release", Args{"filePath": top, "outputPath": "resumed"}).Has("leftOut", whole.Get("leftOut")).Has("resumed", half/2)
+	if again := contents(os.DirFS(s.Path("resumed"))); !maps.Equal(again, files) {
+		Equal(t, "the manifest", again["manifest.json"], files["manifest.json"])
+		t.Errorf("the files differ: %s", resumed.Raw)
+	}
+	if t.Logf("%d files, %v documents resumed", len(files), resumed.Get("resumed")); !maps.Equal(contents(os.DirFS(folder)), sources) {
+		t.Error("a source changed")
+	}
+	Equal(t, "documents left open", s.titles(), nil)
+}
+
+// killHostAnd ends a server, and waits until its host has gone with it.
+func (s *seat) killHostAnd(server *HTTPDoor) {
+	pid := int(s.hostPID().(float64))
+	server.Kill()
+	Await(s.T, "the host is gone", func() bool {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		return must(os.FindProcess(pid)).Signal(syscall.Signal(0)) != nil || strings.Contains(string(stat), ") Z ")
+	})
+}
+
+func TestReleaseWithNoSolidworks(t *testing.T) {
+	sheet, other := boxPart("sheet", 40, 20, 1), boxPart("other", 1, 2, 3)
+	sheet.Active().CutList = []sw.Properties{{"Description": "Sheet"}}
+	other.Configurations = append(other.Configurations, &sw.Configuration{Name: "Long"})
+	top := sw.New("top.SLDASM", sheet, other, sw.New("lost.SLDPRT")).Add(sw.Component{Of: other, Configuration: "Long"})
+	u := project(t, top, sheet, other, sw.New("top.SLDDRW", top))
+	released := u.Call("release", Args{"filePath": "top.SLDASM", "outputPath": "out"}).Has("source", "file").Has("complete", false)
+	Equal(t, "the exit code", released.ExitCode, 1)
+	Equal(t, "left out", lines(released, "leftOut", "source", "configuration", "kinds", "why"), []string{
+		"lost.SLDPRT|Default|[step stl]|its file is missing",
+		"sheet.SLDPRT|Default|[step dxf]|it needs SOLIDWORKS",
+		"other.SLDPRT|Default|[step]|it needs SOLIDWORKS",
+		"other.SLDPRT|Long|[step]|it needs SOLIDWORKS",
+		"other.SLDPRT|Long|[stl]|its mesh is that of another configuration, Default",
+		"top.SLDDRW|null|[pdf]|it needs SOLIDWORKS",
+	})
+	files := contents(os.DirFS(u.Path("out")))
+	Equal(t, "the files", checkManifest(t, files), []string{"BOM.xlsx", "STL (display quality)/other (Default).stl", "STL (display quality)/sheet.stl", "review.html"})
+	Equal(t, "the triangles of a box", len(files["STL (display quality)/sheet.stl"]) >= 84+12*50, true)
+	Contains(t, files["manifest.json"], `"quality": "display"`, `"complete": false`)
+	Contains(t, u.Run("stop-server").Stdout, "No server")
+}
+
+func TestNamesFromPropertiesAreSafe(t *testing.T) {
+	s := simulated(t)
+	top := sw.New("top.SLDASM")
+	for i, number := range []string{`..\..\evil`, "../../evil", `C:\x`, "con", "LPT¹ .txt", "a@b?", "dot. ", "Bolt", "BOLT", "..", "", strings.Repeat("長", 200)} {
+		part := boxPart(fmt.Sprint("p", i), 1, 1, 1).With(sw.Properties{"PartNo": number, "Revision": map[bool]string{true: "B"}[i == 2]})
+		save(s.User, "project", part)
+		top.Add(sw.Component{Of: part})
+	}
+	save(s.User, "project", top)
+	released := s.Call("release", Args{"filePath": "project/top.SLDASM", "outputPath": "deep/out", "nameTemplate": "{PartNo}-{Revision}"}).Has("complete", true)
+	var names []string
+	for _, name := range s.List("deep/out/STEP") {
+		names = append(names, strings.TrimSuffix(name, ".step"))
+	}
+	Equal(t, "the names", names, []string{
+		"BOLT (p8)", "Bolt (p7)", "C__x-B", "_", "_.._evil (p0)", "_.._evil (p1)", "_LPT¹ .txt", "_con", "a_b_", "dot", "p10", strings.Repeat("長", 80),
+	}, anyOrder)
+	Contains(t, warnings(released), `p8.SLDPRT is named "BOLT (p8)"`, `p0.SLDPRT is named`, "no Revision")
+	Equal(t, "what is beside it", append(s.List("."), s.List("deep")...), []string{"deep", "project", "out"})
+}
+
+// releaseOf returns how long a release of that many parts takes, and the most documents that were open at once.
+func releaseOf(t testing.TB, parts int) (took time.Duration, mostOpen int) {
+	s := simulatedFor(t)
+	top := sw.New("top.SLDASM")
+	documents := []*sw.Document{top}
+	for i := range parts {
+		documents = append(documents, boxPart(fmt.Sprint("p", i), 5, 5, 5))
+		top.Add(sw.Component{Of: documents[i+1], At: sw.At(float64(10*(i%32)), float64(10*(i/32)), 0)})
+	}
+	save(s.User, "project", documents...)
+	started := time.Now()
+	released := s.Call("release", Args{"filePath": "project/top.SLDASM", "outputPath": "out"}).Has("complete", true)
+	took = time.Since(started)
+	Equal(t, "files", len(released.Get("files").([]any)), 2*parts+3)
+	return took, s.world().MostOpen
+}
+
+func TestAReleaseHoldsOneDocumentAtATime(t *testing.T) {
+	t.Parallel()
+	_, mostOpen := releaseOf(t, 12)
+	Equal(t, "the most documents open", mostOpen, 1)
+}
+
+func BenchmarkRelease(b *testing.B) {
+	for b.Loop() {
+		var each float64
+		for _, parts := range []int{100, 300, 1000} {
+			took, mostOpen := releaseOf(b, parts)
+			if each == 0 {
+				each = took.Seconds() / float64(parts)
+				b.ReportMetric(1000*each, "ms/part-of-100")
+			}
+			b.ReportMetric(took.Seconds()/float64(parts)/each, fmt.Sprint("time-ratio-", parts))
+			b.ReportMetric(float64(mostOpen), fmt.Sprint("most-open-", parts))
+		}
+	}
+	b.ReportMetric(0, "ns/op")
+}

@@ -1,0 +1,150 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/script"
+)
+
+type configurationsOut struct{ live.Configurations }
+
+func pairs(values map[string]string) string {
+	var all []string
+	for _, name := range slices.Sorted(maps.Keys(values)) {
+		all = append(all, name+"="+values[name])
+	}
+	return strings.Join(all, " ")
+}
+
+func (out configurationsOut) Print(p *text.Printer) {
+	var rows [][]string
+	for _, c := range out.Configurations.Configurations {
+		rows = append(rows, []string{c.Name + map[bool]string{true: " (active)"}[c.Active], c.PartNumber, pairs(c.Parameters), strings.Join(c.Suppressed, " "), pairs(c.Properties)})
+	}
+	p.Table([]string{"Configuration", "Part number", "Parameters", "Suppressed", "Properties"}, rows)
+	printAnswer(p, out.Answer)
+}
+
+func (sw *solidworks) listConfigurations() verb.Verb {
+	return verb.Def[openOrFile, configurationsOut]{
+		Name: "list_configurations", Timeout: slow,
+		Summary: "List a document's configurations, with the dimensions, suppressed features and properties that set each apart.",
+		Plan:    planned[openOrFile](verb.Read),
+		Run: func(ctx context.Context, call *verb.Call, in openOrFile) (configurationsOut, error) {
+			listed, err := ask(ctx, sw, call, live.ListConfigurations, in.request(), live.None{})
+			return configurationsOut{listed}, err
+		},
+	}
+}
+
+type configurationIn struct {
+	Name string `json:"name" alias:"configuration" arg:"required,positional" doc:"the configuration"`
+	target
+}
+
+type configureIn struct {
+	configurationIn
+	Parameters map[string]scalar  `json:"parameters" doc:"dimensions and global variables, with their values in this configuration"`
+	Suppress   []string           `json:"suppress" doc:"features, mates or top-level components"`
+	Unsuppress []string           `json:"unsuppress"`
+	Properties map[string]*scalar `json:"properties" doc:"its own custom properties; null deletes one"`
+	Activate   bool               `json:"activate" doc:"leave it active; otherwise the active one stays so"`
+}
+
+func (in configureIn) args() (args live.ConfigureArgs, err error) {
+	args = live.ConfigureArgs{Name: in.Name, Activate: in.Activate, Changes: live.Changes{Suppress: in.Suppress, Unsuppress: in.Unsuppress, Properties: textValues(in.Properties)}}
+	for _, name := range slices.Sorted(maps.Keys(in.Parameters)) {
+		quantity, err := script.ParseQuantity(string(in.Parameters[name]))
+		if err != nil {
+			return args, fmt.Errorf("%s: %w", name, err)
+		}
+		args.Parameters = append(args.Parameters, live.SetParameterArgs{Name: name, Quantity: quantity})
+	}
+	if _, nameless := in.Properties[""]; nameless {
+		err = errors.New("each property needs a name")
+	}
+	return args, err
+}
+
+func textValues(properties map[string]*scalar) map[string]*string {
+	values := map[string]*string{}
+	for name, value := range properties {
+		values[name] = (*string)(value)
+	}
+	return values
+}
+
+func (in configureIn) Validate() error {
+	_, err := in.args()
+	return err
+}
+
+type addConfigurationIn struct {
+	configureIn
+	Parent      string `json:"parent" doc:"derive it from this one; by default it starts as a copy of the active one"`
+	Description string `json:"description"`
+}
+
+func (in addConfigurationIn) Validate() (err error) {
+	if strings.ContainsAny(in.Name, `/@`) || strings.TrimSpace(in.Name) != in.Name || in.Name == "" {
+		err = errors.New("a configuration's name cannot hold / or @, or start or end with a space")
+	}
+	return cmp.Or(err, in.configureIn.Validate())
+}
+
+func (sw *solidworks) addConfiguration() verb.Verb {
+	return verb.Def[addConfigurationIn, live.Configured]{
+		Name: "add_configuration", Timeout: slow,
+		Summary: "Add a configuration with its own dimensions, suppressed features and properties.",
+		Details: "It is rebuilt and read back, and removed again if anything fails. Its name is its part number. make_variants makes separate files from a table.",
+		Example: `{"name":"Long","parameters":{"depth@plate":"40 mm"},"properties":{"Description":"Long plate"}}`,
+		Plan:    planned[addConfigurationIn](verb.Modify),
+		Run: relay(sw, live.AddConfiguration, func(in addConfigurationIn) live.ConfigureArgs {
+			args, _ := in.args()
+			args.Parent, args.Description = in.Parent, in.Description
+			return args
+		}),
+	}
+}
+
+func (sw *solidworks) setConfiguration() verb.Verb {
+	return verb.Def[configureIn, live.Configured]{
+		Name: "set_configuration", Timeout: slow,
+		Summary: "Change the dimensions, suppressed features and properties of one configuration: all of them, or none.",
+		Example: `{"name":"Long","suppress":["mount"]}`,
+		Plan:    planned[configureIn](verb.Modify),
+		Run:     relay(sw, live.SetConfiguration, func(in configureIn) live.ConfigureArgs { args, _ := in.args(); return args }),
+	}
+}
+
+func (sw *solidworks) activateConfiguration() verb.Verb {
+	return verb.Def[configurationIn, live.Configured]{
+		Name: "activate_configuration", Timeout: slow,
+		Summary: "Switch a document to another configuration, and rebuild it.",
+		Example: `{"name":"Long"}`,
+		Plan:    planned[configurationIn](verb.Modify),
+		Run:     relay(sw, live.ActivateConfiguration, func(in configurationIn) string { return in.Name }),
+	}
+}
+
+func (sw *solidworks) deleteConfiguration() verb.Verb {
+	return verb.Def[configurationIn, configurationsOut]{
+		Name: "delete_configuration", Timeout: slow,
+		Summary: "Delete a configuration that is not active, and has none derived from it.",
+		Example: `{"name":"Long"}`,
+		Plan:    planned[configurationIn](verb.Modify),
+		Run: func(ctx context.Context, call *verb.Call, in configurationIn) (configurationsOut, error) {
+			left, err := ask(ctx, sw, call, live.DeleteConfiguration, in.request(), in.Name)
+			return configurationsOut{left}, err
+		},
+	}
+}

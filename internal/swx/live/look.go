@@ -1,0 +1,240 @@
+package live
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/script"
+	"deskhand/internal/swx/sldworks"
+)
+
+// Measured is one face or component. Coordinates are the document's own.
+type Measured struct {
+	Component  string      `json:"component,omitempty"`
+	Kind       string      `json:"kind" enum:"flat,round,component"`
+	AreaMm2    *float64    `json:"areaMm2,omitempty" doc:"of all the faces that match"`
+	DiameterMm *float64    `json:"diameterMm,omitempty"`
+	Direction  *[3]float64 `json:"direction,omitempty" doc:"a flat face's normal, or a round one's axis"`
+	PointMm    [3]float64  `json:"pointMm" doc:"in a flat face's plane, on a round one's axis, or a component's origin"`
+
+	face  chosenFace
+	parts []sldworks.Measurable
+}
+
+type Measurement struct {
+	Answer
+	A                Measured       `json:"a"`
+	B                *Measured      `json:"b,omitempty"`
+	DistanceMm       *float64       `json:"distanceMm" doc:"the shortest between a and b: 0 if they touch or overlap"`
+	BetweenMm        *[2][3]float64 `json:"betweenMm,omitempty" doc:"the ends of that distance"`
+	AngleDeg         *float64       `json:"angleDeg,omitempty" doc:"between normals, from 0 to 180; with an axis, from 0 to 90"`
+	NormalDistanceMm *float64       `json:"normalDistanceMm,omitempty" doc:"between parallel planes, parallel axes, or an axis and a plane along it"`
+}
+
+// Measure takes one description or two. It selects nothing.
+var Measure = Op[[]script.Surface, Measurement]{Terms{"measure", guard.Free, AnyTarget}, func(s *Session, things []script.Surface) (out Measurement, err error) {
+	kind, err := s.requireKind(sldworks.Part, sldworks.Assembly)
+	if err := cmp.Or(err, s.catchUp()); err != nil {
+		return out, err
+	}
+	var found []Measured
+	for _, d := range things {
+		m, err := s.locate(kind, d)
+		if err != nil {
+			return out, verb.Fail(CodeNotFound, "%w", err).WithHint("A face is described in its own part's coordinates, as in run_script.")
+		}
+		found = append(found, m)
+	}
+	if out.A = found[0]; len(found) == 1 {
+		return out, nil
+	}
+	out.B = &found[1]
+	s.read("the distance", func() func() {
+		least, ends := math.Inf(1), [2][3]float64{}
+		for _, a := range out.A.parts {
+			for _, b := range out.B.parts {
+				if gap, from, to := s.Target.Gap(a, b); gap < least {
+					least, ends = gap, [2][3]float64{tidyPoint(from), tidyPoint(to)}
+				}
+			}
+		}
+		return func() {
+			if out.DistanceMm = new(tidyPoint([3]float64{least})[0]); *out.DistanceMm > 0 {
+				out.BetweenMm = &ends
+			}
+		}
+	})
+	if out.A.Direction != nil && out.B.Direction != nil {
+		out.relate(out.A.face, out.B.face)
+	}
+	return out, nil
+}}
+
+func (out *Measurement) relate(a, b chosenFace) {
+	if a.radius > 0 {
+		a, b = b, a // a plane comes first
+	}
+	angle, apart := degreesBetween(a.direction, b.direction), b.point.Minus(a.point)
+	gap, defined := math.Abs(apart.Dot(a.direction)), parallel(a.direction, b.direction)
+	switch {
+	case a.radius > 0:
+		angle, gap = min(angle, 180-angle), offAxis(a.point, a.direction, b.point).Length()
+	case b.radius > 0:
+		angle = math.Abs(90 - angle)
+		defined = angle < 1e-6
+	}
+	rounded := tidyPoint([3]float64{angle, gap})
+	if out.AngleDeg = &rounded[0]; defined {
+		out.NormalDistanceMm = &rounded[1]
+	}
+}
+
+func (s *Session) locate(kind sldworks.DocKind, d script.Surface) (m Measured, err error) {
+	switch {
+	case kind == sldworks.Part && d.Component != "":
+		return m, errors.New("a part has no components")
+	case kind == sldworks.Part:
+		face, err := chooseSurface(s.Target.Bodies(), d)
+		if err != nil {
+			return m, err
+		}
+		return measuredFace(face)
+	case d.Component == "":
+		return m, errors.New("in an assembly, a face needs its component")
+	}
+	all, err := topLevel(s.Target)
+	c, absent := findComponent(all, d.Component)
+	if err := cmp.Or(err, absent); err != nil {
+		return m, err
+	}
+	if d.Flat != nil || d.Round != nil {
+		side, err := faceOf(c, d)
+		if err == nil {
+			m, err = measuredFace(side.in(c.Placement()))
+		}
+		m.Component = c.name
+		return m, err
+	}
+	parts, unchecked := partsIn([]instance{c})
+	if len(unchecked) > 0 || len(parts) == 0 {
+		return m, fmt.Errorf("%s is suppressed, empty, or not wholly loaded", c.name)
+	}
+	m = Measured{Component: c.name, Kind: "component", PointMm: tidyPoint(c.Placement().Origin)}
+	for _, part := range parts {
+		m.parts = append(m.parts, part.Component)
+	}
+	return m, nil
+}
+
+func measuredFace(face chosenFace) (Measured, error) {
+	m, area := Measured{Kind: "flat", Direction: new(tidyPoint(face.direction)), PointMm: tidyPoint(face.point), face: face}, 0.0
+	if face.radius > 0 {
+		m.Kind, m.DiameterMm = "round", new(tidy(2*face.radius))
+	}
+	for _, f := range append([]chosenFace{face}, face.others...) {
+		if math.Abs(f.radius-face.radius) > slack {
+			return m, fmt.Errorf(`round faces of diameter %v and %v both match; add "diameter"`, tidy(2*face.radius), tidy(2*f.radius))
+		}
+		area, m.parts = area+f.Area(), append(m.parts, f.Face)
+	}
+	m.AreaMm2 = new(tidy(area))
+	return m, nil
+}
+
+// Scene is a design as SOLIDWORKS displays it.
+type Scene struct {
+	Structure
+	// Placed has parents before their children.
+	Placed []Placed
+	Shapes []Shape
+}
+
+// Placed is one instance, at any depth.
+type Placed struct {
+	Name, FileName, Configuration string
+	Assembly, Hidden              bool
+	World                         *sldworks.Transform
+}
+
+// Shape is a part in one configuration. Without Faces or a Problem, it is not in memory.
+type Shape struct {
+	FileName, Configuration, Problem string
+	Faces                            []Tessellation
+}
+
+// Tessellation has nine coordinates for each triangle, in metres.
+type Tessellation struct{ Corners, Normals []float32 }
+
+// GetScene reads the triangles that SOLIDWORKS already has, so it touches no window and no view.
+var GetScene = Op[string, Scene]{Terms{"scene", guard.Free, AnyTarget}, func(s *Session, configuration string) (out Scene, err error) {
+	if err := s.catchUp(); err != nil {
+		return out, err
+	}
+	if out.Structure, err = readStructure(s, configuration); err != nil {
+		return out, err
+	}
+	if top := out.Models[0]; !top.Assembly {
+		out.Shapes = []Shape{s.shapeOf(top.FileName, top.Name, s.Target.Bodies)}
+		return out, nil
+	}
+	seen := map[[2]string]bool{}
+	var walk func([]instance)
+	walk = func(components []instance) {
+		for _, c := range components {
+			state := c.state()
+			if state == suppressed || c.Envelope() {
+				continue
+			}
+			p := Placed{Name: c.name, FileName: c.fileName(), Configuration: c.Configuration(), Assembly: sldworks.KindOf(c.path) == sldworks.Assembly}
+			if state != missing {
+				p.Hidden, p.World = c.Hidden(), new(c.Placement())
+			}
+			key := [2]string{strings.ToLower(p.FileName), strings.ToLower(p.Configuration)}
+			if out.Placed = append(out.Placed, p); p.Assembly && state == resolved {
+				walk(instances(c.Children()))
+			} else if state == resolved && !seen[key] {
+				seen[key] = true
+				s.Report(job.Progress{Message: "reading " + p.FileName, Done: len(seen)})
+				out.Shapes = append(out.Shapes, s.shapeOf(p.FileName, p.Configuration, c.Bodies))
+			}
+		}
+	}
+	components, err := topLevel(s.Target)
+	walk(components)
+	return out, err
+}}
+
+func (s *Session) shapeOf(fileName, configuration string, bodies func() []sldworks.Body) Shape {
+	shape := Shape{FileName: fileName, Configuration: configuration}
+	single := func(values []float64) (out []float32) {
+		for _, v := range values {
+			out = append(out, float32(v))
+		}
+		return out
+	}
+	err := s.Attempt(func() error {
+		for _, body := range bodies() {
+			for _, face := range body.Faces() {
+				corners, normals := face.Triangles()
+				shape.Faces = append(shape.Faces, Tessellation{single(corners), single(normals)})
+			}
+		}
+		if len(shape.Faces) == 0 {
+			return errors.New("it has no solid")
+		} else if slices.ContainsFunc(shape.Faces, func(t Tessellation) bool { return len(t.Corners) == 0 || len(t.Corners)%9 != 0 }) {
+			return errors.New("SOLIDWORKS has no triangles for some of its faces")
+		}
+		return nil
+	})
+	if err != nil {
+		shape.Faces, shape.Problem = nil, err.Error()
+	}
+	return shape
+}

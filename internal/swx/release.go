@@ -1,0 +1,315 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/bom"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/meshfile"
+	"deskhand/internal/swx/review"
+	"deskhand/internal/swx/scene"
+)
+
+type releaseIn struct {
+	fileOrLive
+	OutputPath    verb.OutputPath `json:"outputPath" arg:"required,positional" doc:"a new folder, or a new .zip"`
+	Configuration string          `json:"configuration" doc:"by default the one that was saved as active"`
+	Filter        design.Filter   `json:"filter" doc:"export only the parts whose property has this value, as for bom; the BOM still lists them all"`
+	NameTemplate  string          `json:"nameTemplate" doc:"properties in braces; {PartNumber}-{Revision} by default"`
+	Columns       []string        `json:"columns" arg:"commas" doc:"custom properties to show in the BOM and the review page"`
+	searching
+}
+
+func (in releaseIn) Validate() error {
+	_, err := parseTemplate(in.NameTemplate)
+	return cmp.Or(err, in.fileOrLive.Validate())
+}
+
+// released is one file of a release.
+type released struct {
+	Path          string   `json:"path" doc:"within the release"`
+	Kind          string   `json:"kind" enum:"bom,review,step,stl,dxf,pdf"`
+	PartNumber    string   `json:"partNumber,omitempty"`
+	Quantity      *float64 `json:"quantity,omitempty"`
+	Source        string   `json:"source,omitempty"`
+	Configuration string   `json:"configuration,omitempty"`
+	Quality       string   `json:"quality,omitempty" doc:"display, for an STL that is made from the mesh in a saved file"`
+	Bytes         int64    `json:"bytes"`
+	SHA256        string   `json:"sha256"`
+
+	from string
+}
+
+type leftOut struct {
+	Kinds         []string `json:"kinds"`
+	Source        string   `json:"source"`
+	Configuration string   `json:"configuration,omitempty"`
+	Why           string   `json:"why"`
+}
+
+// manifest holds no date and no folder of this machine, so two releases of one design are the same.
+type manifest struct {
+	FormatVersion int               `json:"formatVersion"`
+	Design        string            `json:"design"`
+	Configuration string            `json:"configuration"`
+	Source        string            `json:"source" enum:"file,live,simulator"`
+	Complete      bool              `json:"complete" doc:"false if anything is left out; the CLI then exits with 1"`
+	Files         []released        `json:"files"`
+	LeftOut       []leftOut         `json:"leftOut"`
+	FilteredOut   []string          `json:"filteredOut" doc:"part numbers that the filter kept back"`
+	Sources       map[string]string `json:"sources" doc:"the SHA-256 of each document that it was made from"`
+	Warnings      design.Warnings   `json:"warnings"`
+}
+
+// releaseOut leaves the checksums to the manifest.
+type releaseOut struct {
+	Source      string          `json:"source" enum:"file,live,simulator"`
+	OutputPath  string          `json:"outputPath"`
+	Complete    bool            `json:"complete" doc:"false if anything is left out; the CLI then exits with 1"`
+	Files       []string        `json:"files" doc:"manifest.json has the source and the checksum of each"`
+	LeftOut     []leftOut       `json:"leftOut"`
+	FilteredOut []string        `json:"filteredOut" doc:"part numbers that the filter kept back"`
+	Resumed     int             `json:"resumed" doc:"documents that an interrupted run had exported already"`
+	Warnings    design.Warnings `json:"warnings"`
+}
+
+func (out releaseOut) ExitCode() int { return exitCodeOf(out.Complete) }
+
+func (out releaseOut) NextStep() string {
+	switch {
+	case out.Complete:
+		return ""
+	case out.Source == fromFile:
+		return "The release is incomplete: STEP, PDF and DXF need a running SOLIDWORKS, and these STLs are only of display quality."
+	}
+	return "The release is incomplete. Mend what leftOut names, and release again to a new path."
+}
+
+func (out releaseOut) Print(p *text.Printer) {
+	p.Line("Released %s into %s.", text.Count(len(out.Files), "file"), out.OutputPath)
+	var rows [][]string
+	for _, l := range out.LeftOut {
+		rows = append(rows, []string{strings.ToUpper(strings.Join(l.Kinds, ", ")), l.Source, l.Configuration, l.Why})
+	}
+	if rows != nil {
+		p.Line("")
+		p.Table([]string{"Left out", "Of", "Configuration", "Why"}, rows)
+	}
+	printNames(p, "Kept back by the filter", out.FilteredOut)
+	printWarnings(p, out.Warnings)
+	if !out.Complete {
+		p.Note("%s", out.NextStep())
+	}
+}
+
+func (sw *solidworks) release() verb.Verb {
+	return verb.Def[releaseIn, releaseOut]{
+		Name: "release", Everyday: true, AppOptional: true, Timeout: allDay,
+		Summary: "Make the package for the shop: BOM, review page, STEP and STL of each part, PDF of each drawing, DXF of sheet metal, and checksums.",
+		Details: "It works from saved files, opens them read-only, and refuses unsaved changes. It carries on past a bad file: check `complete`. " +
+			"If it is interrupted, the same call resumes it. With no SOLIDWORKS it makes what files allow.",
+		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM","outputPath":"SB-100.zip","filter":{"Source":"!Buy"}}`,
+		Plan: func(in releaseIn) verb.Plan {
+			plan := in.plan(verb.Create)
+			if plan.Lane != "" { // other calls take their turns between its documents
+				plan.Lane = "release"
+			}
+			return plan
+		},
+		Run: sw.runRelease,
+	}
+}
+
+// releasing is one run of a release.
+type releasing struct {
+	sw   *solidworks
+	call *verb.Call
+	in   releaseIn
+	// open is what SOLIDWORKS has in memory, or nil if it is not there.
+	open *guard.Census
+	saved
+	bom   *bom.BOM
+	items []*item
+	// sums are those of the sources, by path.
+	sums map[string]string
+	// meant has the paths of the sources, by their folded names.
+	meant map[string][]string
+	work  workshop
+	manifest
+	resumed int
+	// remarks are about this run, and stay out of the manifest.
+	remarks design.Warnings
+}
+
+func (sw *solidworks) runRelease(ctx context.Context, call *verb.Call, in releaseIn) (out releaseOut, err error) {
+	r := &releasing{sw: sw, call: call, in: in, manifest: manifest{FormatVersion: 1, Source: fromFile, LeftOut: []leftOut{}, FilteredOut: []string{}}}
+	for _, stage := range []func(context.Context) error{r.load, r.choose, r.checkSources} {
+		if err := stage(ctx); err != nil {
+			return out, err
+		}
+	}
+	if r.work, err = openWorkshop(sw.dataDir, string(in.OutputPath), r.fingerprint()); err != nil {
+		return out, err
+	}
+	defer r.work.leave()
+	export := r.exportLive
+	if r.open == nil {
+		export = r.exportMeshes
+	}
+	for _, stage := range []func(context.Context) error{export, r.addDocuments, r.publish} {
+		if err := stage(ctx); err != nil {
+			return out, err
+		}
+	}
+	r.work.clear()
+	out = releaseOut{r.Source, string(in.OutputPath), r.Complete, nil, r.LeftOut, r.FilteredOut, r.resumed, append(r.manifest.Warnings, r.remarks...)}
+	for _, file := range r.Files {
+		out.Files = append(out.Files, file.Path)
+	}
+	out.Files = append(out.Files, manifestName)
+	return out, nil
+}
+
+const manifestName = "manifest.json"
+
+func (r *releasing) warn(format string, args ...any) {
+	r.manifest.Warnings.Add("%s", r.project.WithoutFolders(fmt.Sprintf(format, args...)))
+}
+
+func (r *releasing) leaveOut(it *item, why string, kinds ...string) {
+	r.LeftOut = append(r.LeftOut, leftOut{kinds, it.source, it.Configuration, r.project.WithoutFolders(why)})
+}
+
+// add takes a file of an item into the release, under a folder for its kind.
+func (r *releasing) add(it *item, from, quality string) {
+	kind := strings.TrimPrefix(filepath.Ext(from), ".")
+	folder := strings.ToUpper(kind)
+	if quality != "" {
+		folder += " (" + quality + " quality)"
+	}
+	r.Files = append(r.Files, released{
+		Path: path.Join(folder, filepath.Base(from)), Kind: kind, PartNumber: it.model.PartNumber, Quantity: it.quantity,
+		Source: it.source, Configuration: it.Configuration, Quality: quality, from: from,
+	})
+}
+
+// exportMeshes is what can be done with no SOLIDWORKS.
+func (r *releasing) exportMeshes(ctx context.Context) error {
+	const needsIt = "it needs SOLIDWORKS"
+	r.warn("With no SOLIDWORKS, nothing was checked for rebuild errors, and a part is taken for sheet metal only if it has a cut list.")
+	folder := r.work.spare()
+	err := os.Mkdir(folder, 0o700)
+	for i := 0; i < len(r.items) && err == nil; i++ {
+		it := r.items[i]
+		r.call.Report(job.Progress{Message: it.source, Done: i, Total: len(r.items)})
+		if it.isDrawing() {
+			r.leaveOut(it, needsIt, "pdf")
+			continue
+		}
+		if len(it.model.CutList) > 0 {
+			r.leaveOut(it, needsIt, "step", "dxf")
+		} else {
+			r.leaveOut(it, needsIt, "step")
+		}
+		root, why := r.meshOf(it.model)
+		if root == nil {
+			r.leaveOut(it, why, "stl")
+			continue
+		}
+		file := filepath.Join(folder, it.Name+".stl")
+		r.add(it, file, "display")
+		err = cmp.Or(verb.WriteNew(file, func(w io.Writer) error { return meshfile.For("stl")(w, root) }), ctx.Err())
+	}
+	return err
+}
+
+// meshOf gives a part, or a subassembly that is a single line of the BOM, in its own coordinates.
+func (r *releasing) meshOf(model *design.Model) (*scene.Node, string) {
+	if shape := r.ShapeOf(model); shape != nil && shape.Mesh != nil {
+		return meshfile.Alone(shape), ""
+	} else if shape != nil {
+		return nil, shape.Problem
+	}
+	return nil, "it is a subassembly, and export makes its STL"
+}
+
+// addDocuments makes the BOM and the review page. A page that cannot be made is left out like any other file.
+func (r *releasing) addDocuments(ctx context.Context) error {
+	folder := r.work.spare()
+	if err := os.Mkdir(folder, 0o700); err != nil {
+		return err
+	}
+	columns := r.in.Columns
+	if columns == nil {
+		columns = r.project.Settings.Columns
+	}
+	sheet, _ := r.bom.Table(bom.Layout{Columns: columns})
+	for i, note := range sheet.Notes {
+		sheet.Notes[i] = r.project.WithoutFolders(note)
+	}
+	documents := []released{{Path: "BOM.xlsx", Kind: "bom"}, {Path: "review.html", Kind: "review"}}
+	for i := range documents {
+		documents[i].from = filepath.Join(folder, documents[i].Path)
+	}
+	if err := verb.WriteNew(documents[0].from, sheet.WriteXLSX); err != nil {
+		return err
+	}
+	content, err := r.review(ctx, r.call, reviewIn{Columns: r.in.Columns})
+	if err == nil {
+		err = verb.WriteNew(documents[1].from, func(w io.Writer) error { return review.Write(ctx, w, content, r.project.Each) })
+	}
+	if err != nil {
+		r.leaveOut(&item{source: r.Design}, err.Error(), "review")
+		documents = documents[:1]
+	}
+	slices.SortFunc(r.Files, func(a, b released) int { return strings.Compare(a.Path, b.Path) })
+	r.Files = append(documents, r.Files...)
+	return ctx.Err()
+}
+
+// publish gives the release its name, unless a source was saved meanwhile.
+func (r *releasing) publish(ctx context.Context) error {
+	now, err := checksums(ctx, r.project, slices.Sorted(maps.Keys(r.sums)))
+	if err != nil {
+		return err
+	}
+	for source, sum := range now {
+		if sum != r.sums[source] {
+			return verb.Fail("source_changed", "%s was saved during the release", source).WithHint("Nothing was written. Call again.")
+		}
+	}
+	var packed []files.Packed
+	for i := range r.Files {
+		file := &r.Files[i]
+		if file.SHA256, file.Bytes, err = checksum(file.from); err != nil {
+			return err
+		}
+		packed = append(packed, files.Packed{Name: file.Path, SourcePath: file.from})
+	}
+	r.Complete, r.manifest.Warnings = len(r.LeftOut) == 0, append(design.Warnings{}, r.manifest.Warnings...)
+	listing := filepath.Join(filepath.Dir(r.Files[0].from), manifestName)
+	if err := verb.WriteNew(listing, func(w io.Writer) error {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		return encoder.Encode(r.manifest)
+	}); err != nil {
+		return err
+	}
+	packed = append(packed, files.Packed{Name: manifestName, SourcePath: listing})
+	return r.call.Create(string(r.in.OutputPath), func(staged string) error { return r.project.WritePack(ctx, staged, packed) })
+}

@@ -1,0 +1,307 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"crypto/sha256"
+	"encoding/hex"
+	"fmt"
+	"io"
+	"maps"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/bom"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/scene"
+	"deskhand/sldfile"
+)
+
+// item is a part in one configuration, or a drawing.
+type item struct {
+	live.Task
+	// model is the part, or the one that a drawing is named after.
+	model    *design.Model
+	source   string // its path within the project
+	quantity *float64
+}
+
+func (it *item) isDrawing() bool { return sldfile.KindOfName(it.Path) == sldfile.Drawing }
+
+func (it *item) kinds() []string {
+	if it.isDrawing() {
+		return []string{"pdf"}
+	}
+	return []string{"step", "stl"}
+}
+
+// load reads the design from its files, so that SOLIDWORKS need not hold it all at once.
+func (r *releasing) load(ctx context.Context) (err error) {
+	path := r.in.path()
+	if r.call.Plan.Needs != verb.Files {
+		switch census, err := askWithin(ctx, r.sw, r.call, live.TakeCensus, "", live.None{}); {
+		case err == nil:
+			r.open, r.Source = &census, host.Source()
+		case !r.in.eitherWay() || !verb.HasCode(err, host.CodeNotRunning):
+			return err
+		}
+	}
+	if path == "" {
+		needed, err := ask(ctx, r.sw, r.call, live.GetNeeded, r.in.request(), live.None{})
+		if path = needed.Path; err != nil {
+			return err
+		}
+	}
+	if kind := sldfile.KindOfName(path); kind != sldfile.Assembly && kind != sldfile.Part {
+		return verb.Fail(live.CodeWrongKind, "%s is neither an assembly nor a part", path).WithHint("Name the assembly in filePath; its drawings are found by themselves.")
+	}
+	if r.project, err = r.in.openProject(r.call, path); err != nil {
+		return err
+	}
+	if r.design, err = r.project.Load(ctx, path, r.in.Configuration); err == nil {
+		r.Scene, err = scene.Load(ctx, r.project, r.design, false)
+	} else if r.open != nil && !verb.HasCode(err, live.CodeNoConfiguration) && ctx.Err() == nil { // SOLIDWORKS can read files that we cannot
+		var shown *saved
+		if shown, err = r.sw.liveScene(ctx, r.call, host.Request{File: path}, meshing{Configuration: r.in.Configuration, searching: r.in.searching}); err == nil {
+			r.saved = *shown
+		}
+	}
+	if err != nil {
+		return err
+	}
+	r.Design, r.manifest.Configuration = r.design.Root.File.Name, r.design.Root.Configuration
+	r.bom, err = bom.Build(r.design, bom.Options{Type: bom.Parts, Builds: 1})
+	return err
+}
+
+// sourceName is a path as the manifest gives it.
+func (r *releasing) sourceName(path string) string {
+	if relative, err := filepath.Rel(r.project.Root, path); err == nil && filepath.IsLocal(relative) {
+		return filepath.ToSlash(relative)
+	}
+	return filepath.Base(path)
+}
+
+// choose lists what is to be exported, and names it.
+func (r *releasing) choose(ctx context.Context) error {
+	for _, name := range slices.Concat(slices.Sorted(maps.Keys(r.in.Filter)), r.in.Columns) {
+		if err := r.bom.Lacks(name); err != nil && name != "*" {
+			return err
+		}
+	}
+	for _, warning := range r.bom.Warnings {
+		r.warn("%s", warning)
+	}
+	models := design.Models(r.design.Root)
+	home := map[*design.File]string{} // the file on disk that each is stored in
+	for _, model := range models {
+		for _, c := range model.Components {
+			home[c.Model.File] = cmp.Or(home[c.Model.File], model.File.Path, home[model.File])
+		}
+	}
+	var drawn []*design.Model // those whose drawings belong in the release
+	listed := map[*design.File]bool{}
+	for _, row := range r.bom.Rows {
+		file := row.Model.File
+		it := &item{Task: live.Task{Path: file.Path, Configuration: row.Model.Configuration, Extensions: []string{".step", ".stl", ".dxf"}}, model: row.Model, quantity: row.Quantity}
+		if it.source, listed[file] = r.sourceName(cmp.Or(file.Path, file.Name)), true; file.Status == design.Embedded {
+			it.Path, it.Virtual, it.source = home[file], file.Name, file.Name
+		}
+		switch {
+		case row.PropertiesKnown && !r.in.Filter.Accepts(row.Get), !row.PropertiesKnown && r.rejectedByName(row):
+			r.FilteredOut = append(r.FilteredOut, row.PartNumber)
+		case file.Status == design.Missing || file.Status == design.Library:
+			r.leaveOut(it, "its file is missing", it.kinds()...)
+		case !row.PropertiesKnown && len(r.in.Filter) > 0:
+			r.leaveOut(it, "its properties cannot be read, so the filter cannot be applied", it.kinds()...)
+		default:
+			r.items, drawn = append(r.items, it), append(drawn, row.Model)
+		}
+	}
+	if len(r.FilteredOut) == len(r.bom.Rows) {
+		return verb.Fail(verb.CodeInvalidArguments, "%s has no part to release: %d are in its BOM, and the filter keeps back %d", r.Design, len(r.bom.Rows), len(r.FilteredOut)).
+			WithHint("bom takes the same filter, and shows each part's properties.")
+	}
+	drawn = append(slices.DeleteFunc(slices.Clone(models), func(m *design.Model) bool { return !m.IsAssembly() || listed[m.File] }), drawn...)
+	if err := r.chooseDrawings(ctx, drawn); err != nil {
+		return err
+	}
+	return r.name(models)
+}
+
+// rejectedByName applies what it can of the filter to a part whose file cannot be read.
+func (r *releasing) rejectedByName(row *bom.Row) bool {
+	byName := maps.Clone(r.in.Filter)
+	maps.DeleteFunc(byName, func(field, _ string) bool {
+		return !strings.EqualFold(field, "fileName") && !strings.EqualFold(field, "partNumber")
+	})
+	return !byName.Accepts(row.Get)
+}
+
+func (r *releasing) chooseDrawings(ctx context.Context, models []*design.Model) error {
+	byPath := map[string]*design.Model{}
+	for _, model := range slices.Backward(models) {
+		if model.File.Path != "" {
+			byPath[model.File.Path] = model
+		}
+	}
+	drawings, problems, err := r.project.DrawingsOf(ctx, slices.Collect(maps.Keys(byPath)))
+	if err != nil {
+		return err
+	}
+	shows := map[string][]string{}
+	for _, drawing := range drawings {
+		needs, _ := r.project.Direct(drawing) // it has just been read
+		for _, need := range needs {
+			if need.FilePath != nil {
+				shows[drawing] = append(shows[drawing], *need.FilePath)
+			}
+		}
+	}
+	var unread []string
+	for _, problem := range problems {
+		unread = append(unread, problem.FilePath)
+	}
+	if r.open != nil && unread != nil {
+		asked, err := askWithin(ctx, r.sw, r.call, live.ListReferences, "", unread)
+		if maps.Copy(shows, asked.Of); err != nil {
+			return err
+		}
+	}
+	for _, drawing := range slices.Sorted(slices.Values(append(drawings, unread...))) {
+		it := &item{Task: live.Task{Path: drawing, Extensions: []string{".pdf"}}, source: r.sourceName(drawing)}
+		title := (&design.File{Name: filepath.Base(drawing)}).Title()
+		for _, path := range shows[drawing] {
+			if model := byPath[files.Spell(path)]; model != nil && (it.model == nil || strings.EqualFold(model.File.Title(), title)) {
+				it.model = model
+			}
+		}
+		if it.model != nil {
+			r.items = append(r.items, it)
+		} else if len(shows[drawing]) == 0 {
+			r.leaveOut(it, "it cannot be read, and may be a drawing of this design", "pdf")
+		}
+	}
+	return nil
+}
+
+// checkSources refuses a design that SOLIDWORKS holds otherwise than its files do.
+func (r *releasing) checkSources(ctx context.Context) (err error) {
+	var paths []string
+	for _, model := range design.Models(r.design.Root) {
+		paths = append(paths, model.File.Path)
+	}
+	for _, it := range r.items {
+		paths = append(paths, it.Path)
+	}
+	paths = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(paths))), func(path string) bool { return path == "" })
+	if r.sums, err = checksums(ctx, r.project, paths); err != nil {
+		return err
+	}
+	r.Sources, r.meant = map[string]string{}, map[string][]string{}
+	for _, path := range paths {
+		r.Sources[r.sourceName(path)] = r.sums[path]
+		r.meant[design.Fold(filepath.Base(path))] = append(r.meant[design.Fold(filepath.Base(path))], path)
+		if r.open == nil && r.project.InUse(path) {
+			r.remarks.Add("%s is in use: what has not been saved is not in the release.", path)
+		}
+	}
+	if r.open == nil {
+		return nil
+	}
+	if r.inMemory.Source != "" {
+		r.preferTheProject()
+	}
+	var unsaved, held []string
+	for _, d := range r.open.Documents {
+		if held = append(held, d.Path); d.Unsaved && r.meant[design.Fold(d.FileName())] != nil {
+			unsaved = append(unsaved, d.FileName())
+		}
+	}
+	if err := r.checkBinding(append(held, paths...)); err != nil {
+		return err
+	}
+	if unsaved != nil {
+		return verb.Fail(live.CodeUnsaved, "these have unsaved changes: %s", design.Some(unsaved)).
+			WithHint("Nothing was written. Save each (save with targetDocument), or close it. A file from an older release counts as changed once it is open.")
+	}
+	return nil
+}
+
+// preferTheProject is for a design whose paths came from SOLIDWORKS: a file of the same name in the project is the one that is meant.
+func (r *releasing) preferTheProject() {
+	inProject := map[string][]string{}
+	paths, _ := r.project.Documents(r.project.Root)
+	for _, path := range paths {
+		name := design.Fold(filepath.Base(path))
+		inProject[name] = append(inProject[name], path)
+	}
+	for name := range r.meant {
+		if inProject[name] != nil {
+			r.meant[name] = inProject[name]
+		}
+	}
+}
+
+// checkBinding allows for SOLIDWORKS using whichever file of a name it has loaded first.
+func (r *releasing) checkBinding(loaded []string) error {
+	for _, path := range loaded {
+		meant := r.meant[design.Fold(guard.Identity{Path: path}.FileName())]
+		if meant != nil && !slices.ContainsFunc(meant, func(m string) bool { return sameFile(m, path) }) {
+			return verb.Fail("reference_elsewhere", "SOLIDWORKS has %s in place of the design's own %s", path, meant[0]).
+				WithHint("Nothing was written. Close the documents that use the other folder's file, and call again.")
+		}
+	}
+	return nil
+}
+
+// sameFile sees through a drive letter that is mapped to a share.
+func sameFile(a, b string) bool {
+	first, err := os.Stat(a)
+	second, other := os.Stat(b)
+	return err == nil && other == nil && os.SameFile(first, second)
+}
+
+func checksum(path string) (sum string, size int64, err error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return "", 0, files.Explain(path, err)
+	}
+	defer file.Close()
+	hash := sha256.New()
+	size, err = io.Copy(hash, file)
+	return hex.EncodeToString(hash.Sum(nil)), size, err
+}
+
+// checksums gives "unreadable" for a file that cannot be read, which is left out later for that.
+func checksums(ctx context.Context, project *files.Project, paths []string) (map[string]string, error) {
+	sums := make([]string, len(paths))
+	err := project.Each(ctx, "checksums", len(paths), func(i int) {
+		var err error
+		if sums[i], _, err = checksum(paths[i]); err != nil {
+			sums[i] = "unreadable"
+		}
+	})
+	byPath := map[string]string{}
+	for i, path := range paths {
+		byPath[path] = sums[i]
+	}
+	return byPath, err
+}
+
+// fingerprint changes with anything that would make an earlier run's exports wrong.
+func (r *releasing) fingerprint() string {
+	return digest(fmt.Sprint(r.Source, r.sums))
+}
+
+func digest(text string) string {
+	sum := sha256.Sum256([]byte(text))
+	return hex.EncodeToString(sum[:8])
+}

@@ -1,0 +1,86 @@
+package swx
+
+import (
+	"context"
+	"slices"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/mesh"
+	"deskhand/internal/swx/scene"
+	"deskhand/internal/swx/sldworks"
+	"deskhand/sldfile"
+)
+
+// liveScene has the meshes that SOLIDWORKS displays. A lightweight part's is read from its file.
+func (sw *solidworks) liveScene(ctx context.Context, call *verb.Call, request host.Request, m meshing) (*saved, error) {
+	shown, err := ask(ctx, sw, call, live.GetScene, request, m.Configuration)
+	if err != nil {
+		return nil, err
+	}
+	project, err := sw.projectOf(call, m.searching, shown.Models[0].Path)
+	if err != nil {
+		return nil, err
+	}
+	out := &saved{project: project, design: assemble(ctx, project, shown.Structure, false), inMemory: shown.Answer}
+	models, shapes, entered := map[modelName]*design.Model{}, map[modelName]live.Shape{}, map[modelName]bool{}
+	for _, model := range design.Models(out.design.Root) {
+		models[nameOf(model.File.Name, model.Configuration)] = model
+	}
+	for _, model := range shown.Models {
+		name := nameOf(model.FileName, model.Name)
+		if entered[name] = model.Loaded; models[name] == nil { // a BOM passes over a subassembly that promotes its children
+			models[name] = &design.Model{File: describeFile(model), Configuration: model.Name, PartNumber: model.PartNumber}
+		}
+	}
+	for _, shape := range shown.Shapes {
+		shapes[nameOf(shape.FileName, shape.Configuration)] = shape
+	}
+	var instances []scene.Placed
+	for _, p := range shown.Placed {
+		name := nameOf(p.FileName, p.Configuration)
+		if models[name] == nil || p.Assembly && !entered[name] {
+			out.unentered = append(out.unentered, live.Unchecked{Name: p.Name, FileName: p.FileName, Why: "SOLIDWORKS has not loaded it"})
+			continue
+		}
+		instances = append(instances, scene.Placed{Name: p.Name, Model: models[name], World: poseOf(p.World), Hidden: p.Hidden})
+	}
+	out.Scene = scene.Arrange(project, out.design, instances, func(model *design.Model) (*mesh.Mesh, string) {
+		return meshOf(shapes[nameOf(model.File.Name, model.Configuration)])
+	})
+	return out, nil
+}
+
+func poseOf(t *sldworks.Transform) *mesh.Pose {
+	if t == nil {
+		return nil
+	}
+	vector := func(v sldworks.Vector) mesh.Vector { return mesh.Vector{X: v[0], Y: v[1], Z: v[2]} }
+	return &mesh.Pose{X: vector(t.Axes[0]), Y: vector(t.Axes[1]), Z: vector(t.Axes[2]), Origin: vector(t.Origin)}
+}
+
+func meshOf(shape live.Shape) (*mesh.Mesh, string) {
+	if shape.Faces == nil {
+		return nil, shape.Problem
+	}
+	points := func(flat []float32) (all [][3]float32) {
+		for point := range slices.Chunk(flat, 3) {
+			all = append(all, [3]float32(point))
+		}
+		return all
+	}
+	faces := make([]sldfile.Face, len(shape.Faces))
+	for i, f := range shape.Faces {
+		faces[i] = sldfile.Face{Strips: slices.Repeat([]int{3}, len(f.Corners)/9), Positions: points(f.Corners)}
+		if len(f.Normals) == len(f.Corners) {
+			faces[i].Normals = points(f.Normals)
+		}
+	}
+	made, err := mesh.New(faces)
+	if err != nil {
+		return nil, err.Error()
+	}
+	return made, ""
+}

@@ -1,0 +1,100 @@
+package sim
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"deskhand/internal/com"
+)
+
+// solve evaluates equation i, which sets a name to a number, perhaps with a unit, or to another name.
+// The value is in millimetres or degrees, and a bare number is in the document's units.
+func (m *Model) solve(i int) (name string, value float64, angular, ok bool) {
+	parts := regexp.MustCompile(`^\s*"([^"]+)"\s*=\s*(?:"([^"]+)"|(-?[\d.]+)\s*(mm|in|deg|))\s*$`).FindStringSubmatch(m.Equations[i])
+	if parts == nil {
+		return "", 0, false, false
+	}
+	if name = parts[1]; parts[2] != "" {
+		for j := range i {
+			if other, value, angular, ok := m.solve(j); strings.EqualFold(other, parts[2]) {
+				return name, value, angular, ok
+			}
+		}
+		return name, 0, false, false
+	}
+	value, err := strconv.ParseFloat(parts[3], 64)
+	_, dim := m.dimension(name)
+	if parts[4] == "in" || parts[4] == "" && m.Inches && (dim == nil || dim.Kind == lengthKind) {
+		value *= 25.4
+	}
+	return name, value, parts[4] == "deg", err == nil && (dim != nil || !strings.Contains(name, "@"))
+}
+
+func leftSide(equation string) string {
+	left, _, _ := strings.Cut(equation, "=")
+	return strings.TrimSpace(left)
+}
+
+// addEquation appends for an index of -1, and returns -1 if it refuses.
+func (d *Doc) addEquation(i int, equation string) int32 {
+	if i < 0 || i > len(d.Equations) {
+		i = len(d.Equations)
+	}
+	taken := slices.ContainsFunc(d.Equations, func(e string) bool { return leftSide(e) == leftSide(equation) })
+	d.Equations = slices.Insert(d.Equations, i, equation)
+	if _, _, _, ok := d.solve(i); !ok || taken {
+		d.Equations = slices.Delete(d.Equations, i, i+1)
+		return -1
+	}
+	d.Dirty = true
+	return int32(i)
+}
+
+func (s *Simulator) equations(d *Doc) com.Object {
+	status := int32(0)
+	at := func(run func(i int, a args) any) func(args) any {
+		return func(a args) any {
+			if i := int(a.int(0)); i >= 0 && i < len(d.Equations) {
+				return run(i, a)
+			}
+			return nil
+		}
+	}
+	return s.within(d, nil,
+		ask("IEquationMgr.GetCount", ">i", func(args) any { return int32(len(d.Equations)) }),
+		get("IEquationMgr.Equation", "i>s", at(func(i int, _ args) any { return d.Equations[i] })),
+		member{"IEquationMgr.Equation", com.Put, "is", true, at(func(i int, a args) any { d.Equations[i], d.Dirty = a.string(1), true; return nil })},
+		get("IEquationMgr.Status", ">i", reads(&status)),
+		get("IEquationMgr.Value", "i>d", at(func(i int, _ args) any {
+			_, value, angular, ok := d.solve(i)
+			if status = int32(i); !ok {
+				status, value = -1, -1
+			} else if d.Inches && !angular {
+				value /= 25.4
+			}
+			return value
+		})),
+		do("IEquationMgr.Add2", "isb>i", func(a args) any { return d.addEquation(int(a.int(0)), a.string(1)) }),
+		do("IEquationMgr.Add3", "isbiv>i", func(a args) any {
+			if len(d.Configurations) == 1 {
+				return int32(-1)
+			}
+			i := d.addEquation(int(a.int(0)), a.string(1))
+			if i >= 0 {
+				d.Configurable = append(d.Configurable, leftSide(a.string(1)))
+			}
+			return i
+		}),
+		do("IEquationMgr.SetEquationAndConfigurationOption", "isiv>i", at(func(i int, a args) any {
+			if !slices.Contains(d.Configurable, leftSide(d.Equations[i])) || a.int(2) != thisConfiguration {
+				return int32(-1)
+			}
+			d.setEquation(i, a.string(1), s.inert)
+			return int32(i)
+		})),
+		do("IEquationMgr.Delete", "i>i", at(func(i int, _ args) any { d.Equations = slices.Delete(d.Equations, i, i+1); return int32(i) })),
+		ask("IEquationMgr.EvaluateAll", ">i", is(int32(-1))),
+	)
+}

@@ -1,0 +1,42 @@
+package sldworks
+
+import "fmt"
+
+// Explain puts a feature's error code into words.
+func Explain(code int32) string {
+	const (
+		unknown       int32 = 1  // swFeatureErrorUnknown
+		filletNoEdge  int32 = 13 // swFeatureErrorFilletNoEdge
+		filletTooBig  int32 = 18 // swFeatureErrorFilletRadiusTooBig
+		filletTooBig2 int32 = 19 // swFeatureErrorFilletRadiusTooBig2
+		disjoint      int32 = 30 // swFeatureErrorExtrusionDisjoint
+		noEnd         int32 = 31 // swFeatureErrorExtrusionNoEndFound
+		mateLostFace  int32 = 39 // swFeatureErrorMateInvalidFace
+		mateDangling  int32 = 43 // swFeatureErrorMateDanglingGeometry
+		mateOver      int32 = 46 // swFeatureErrorMateOverdefined
+		mateUnsolved  int32 = 47 // swFeatureErrorMateIlldefined
+		mateBroken    int32 = 48 // swFeatureErrorMateBroken
+		sketchLost    int32 = 51 // swSketchErrorExtRefFail
+		cutMisses     int32 = 71 // swFeatureErrorCutNotIntersectModel
+		selfCrossing  int32 = 72 // swFeatureErrorSketchContainsSelfIntersectingContour
+	)
+	switch code {
+	case unknown:
+		return "it cannot be built"
+	case filletTooBig, filletTooBig2:
+		return "its radius is too large"
+	case disjoint:
+		return "it would make a separate body"
+	case noEnd:
+		return "the face that it ends at is gone"
+	case filletNoEdge, mateLostFace, mateDangling, mateBroken, sketchLost:
+		return "something that it refers to is gone or suppressed"
+	case mateOver, mateUnsolved:
+		return "it conflicts with other mates"
+	case cutMisses:
+		return "it cuts nothing"
+	case selfCrossing:
+		return "its profile crosses itself"
+	}
+	return fmt.Sprint("swFeatureError_e ", code)
+}

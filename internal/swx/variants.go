@@ -1,0 +1,214 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"deskhand/internal/bridge/job"
+	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
+	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/tables"
+	"deskhand/internal/table"
+)
+
+// tabled is the arguments of a verb that works from a table.
+type tabled struct {
+	TablePath verb.Path `json:"tablePath" arg:"required,positional" doc:"a CSV or XLSX file"`
+	Sheet     string    `json:"sheet" doc:"of a workbook; by default the one that has the table"`
+}
+
+func (t tabled) read() ([]table.Sheet, error) {
+	path := string(t.TablePath)
+	if err := files.Exists(path); err != nil {
+		return nil, err
+	}
+	sheets, err := table.Read(path)
+	switch {
+	case errors.Is(err, table.ErrTooLarge):
+		return nil, verb.Fail(verb.CodeLimitExceeded, "%s: %w", path, err)
+	case err != nil:
+		return nil, verb.Fail(tables.Code, "%s cannot be read: %w", path, err).WithHint("Save it as CSV or XLSX.")
+	}
+	if sheets = slices.DeleteFunc(sheets, func(s table.Sheet) bool { return !strings.EqualFold(s.Name, cmp.Or(t.Sheet, s.Name)) }); len(sheets) == 0 {
+		return nil, verb.Fail(tables.Code, "%s shows no sheet called %q", path, t.Sheet).WithHint("Name another, or none.")
+	}
+	return sheets, nil
+}
+
+// allDay is the time limit of a job that asks SOLIDWORKS many things, each with a limit of its own.
+const allDay = 24 * time.Hour
+
+// stopsAJob tells a failure that the next file would meet as well from one that is this file's own.
+func stopsAJob(ctx context.Context, err error) bool {
+	return ctx.Err() != nil || verb.HasCode(err, live.CodeBusy, live.CodeGone, live.CodeUserBusy, live.CodeSideEffect,
+		host.CodeNotRunning, host.CodeNotInstalled, host.CodeUnreachable, host.CodeStarting)
+}
+
+// askWithin is ask for one piece of a job.
+func askWithin[In, Out any](ctx context.Context, sw *solidworks, call *verb.Call, op live.Op[In, Out], destination string, in In) (Out, error) {
+	ctx, cancel := context.WithTimeout(ctx, slow)
+	defer cancel()
+	return ask(ctx, sw, call, op, host.Request{Destination: destination}, in)
+}
+
+type variantsIn struct {
+	tabled
+	OutputPath verb.OutputPath `json:"outputPath" arg:"required,positional" doc:"a new folder"`
+	Formats    []string        `json:"formats" arg:"commas" doc:"to export beside each variant's own SOLIDWORKS file, as for export; step by default"`
+	openOrFile
+}
+
+func (in variantsIn) extensions() (all []string, err error) {
+	if in.Formats == nil {
+		in.Formats = []string{"step"}
+	}
+	for _, name := range in.Formats {
+		format, err := formatOf(name)
+		if err == nil && format.whole == nil {
+			err = fmt.Errorf("SOLIDWORKS does not write %s; export makes it from a variant's file", name)
+		}
+		if err != nil {
+			return nil, err
+		}
+		if !slices.Contains(all, format.extensions[0]) {
+			all = append(all, format.extensions[0])
+		}
+	}
+	return all, nil
+}
+
+func (in variantsIn) Validate() error {
+	_, err := in.extensions()
+	return cmp.Or(err, in.openOrFile.Validate())
+}
+
+type variantResult struct {
+	Name          string      `json:"name"`
+	Row           int         `json:"row" doc:"in the table"`
+	OK            bool        `json:"ok"`
+	Error         string      `json:"error,omitempty"`
+	VolumeMm3     *float64    `json:"volumeMm3"`
+	MassKg        *float64    `json:"massKg"`
+	SizeMm        *[3]float64 `json:"sizeMm"`
+	Interferences *int        `json:"interferences,omitempty" doc:"in an assembly that could be checked"`
+	Files         []string    `json:"files"`
+}
+
+type variantsOut struct {
+	live.Answer
+	OutputPath string          `json:"outputPath"`
+	Complete   bool            `json:"complete" doc:"false if any variant failed; the CLI then exits with 1"`
+	Variants   []variantResult `json:"variants" doc:"also in results.csv"`
+}
+
+func (out variantsOut) ExitCode() int { return exitCodeOf(out.Complete) }
+
+func (out variantsOut) table() table.Table {
+	t := table.Table{Header: []string{"Row", "Variant", "Volume mm³", "Mass kg", "Size mm", "Result"}}
+	for _, v := range out.Variants {
+		size, result := strings.ReplaceAll(triple(v.SizeMm), ",", " x"), cmp.Or(v.Error, strings.Join(v.Files, ", "))
+		if n := v.Interferences; n != nil && *n > 0 {
+			result = text.Count(*n, "interference") + ": " + result
+		}
+		t.Rows = append(t.Rows, []table.Cell{
+			table.Number(float64(v.Row)), table.Text(v.Name), table.Optional(v.VolumeMm3, table.Number), table.Optional(v.MassKg, table.Number),
+			table.Text(size), table.Text(map[bool]string{false: "FAILED: "}[v.OK] + result),
+		})
+	}
+	return t
+}
+
+func (out variantsOut) Print(p *text.Printer) {
+	out.table().Print(p)
+	p.Line("Wrote %s.", out.OutputPath)
+	printAnswer(p, out.Answer)
+}
+
+func (sw *solidworks) makeVariants() verb.Verb {
+	return verb.Def[variantsIn, variantsOut]{
+		Name: "make_variants", Timeout: allDay,
+		Summary: "Make a family of sizes from a CSV or XLSX table: each is built on a copy, rebuilt, checked and exported.",
+		Details: "The table has a column Name, and one for each thing that varies: a parameter (`depth@plate`, `width [in]`), " +
+			"`$PRP@Description` for a property, or `$STATE@hole` with S or U to suppress. An empty cell keeps the model's value. " +
+			"The model is not changed, so it may be any document. A variant that fails has no files, and the others are still made.",
+		Example: `{"tablePath":"sizes.csv","filePath":"bracket.SLDPRT","outputPath":"sizes"}`,
+		Plan:    planned[variantsIn](verb.Create),
+		Run:     sw.runVariants,
+	}
+}
+
+func (sw *solidworks) runVariants(ctx context.Context, call *verb.Call, in variantsIn) (out variantsOut, err error) {
+	sheets, err := in.read()
+	if err != nil {
+		return out, err
+	}
+	out.OutputPath = string(in.OutputPath)
+	err = call.Create(out.OutputPath, func(staged string) error {
+		request := in.request()
+		request.Destination = staged + " master"
+		master, err := ask(ctx, sw, call, live.CopyMaster, request, live.None{})
+		if err != nil {
+			return err
+		}
+		variants, warnings, err := tables.Variants(sheets, master)
+		if out.Answer = master.Answer; err != nil {
+			return err
+		}
+		out.Warnings = append(out.Warnings, warnings...)
+		if err := os.Mkdir(staged, 0o777); err != nil {
+			return err
+		}
+		extensions, _ := in.extensions()
+		extensions = append([]string{filepath.Ext(master.Path)}, extensions...)
+		names := fileNames{}
+		for i, v := range variants {
+			call.Report(job.Progress{Message: v.Name, Done: i, Total: len(variants)})
+			args, name := live.VariantArgs{Master: master.Path, Changes: v.Changes}, names.first(savable(v.Name))
+			for _, extension := range extensions {
+				args.Files = append(args.Files, name+extension)
+			}
+			result := variantResult{Name: v.Name, Row: v.Row, Files: []string{}}
+			built, err := sw.buildVariant(ctx, call, args, staged, fmt.Sprint(staged, " ", i))
+			if result.OK = err == nil; stopsAJob(ctx, err) {
+				return cmp.Or(err, ctx.Err())
+			} else if err != nil {
+				result.Error = err.Error()
+			} else {
+				result.VolumeMm3, result.MassKg, result.SizeMm, result.Interferences, result.Files = built.VolumeMm3, built.MassKg, built.SizeMm, built.Interferences, args.Files
+			}
+			for _, warning := range built.Warnings {
+				(*design.Warnings)(&out.Warnings).Add("%s", warning)
+			}
+			out.Variants = append(out.Variants, result)
+		}
+		out.Complete = !slices.ContainsFunc(out.Variants, func(v variantResult) bool { return !v.OK })
+		return verb.WriteNew(filepath.Join(staged, "results.csv"), out.table().WriteCSV)
+	})
+	return out, err
+}
+
+// buildVariant moves a variant's files into the folder only when all of them are whole.
+func (sw *solidworks) buildVariant(ctx context.Context, call *verb.Call, args live.VariantArgs, folder, apart string) (live.Built, error) {
+	built, err := askWithin(ctx, sw, call, live.BuildVariant, apart, args)
+	for i := 0; err == nil && i < len(args.Files); i++ {
+		err = awaitExport(filepath.Join(apart, args.Files[i]))
+	}
+	for i := 0; err == nil && i < len(args.Files); i++ {
+		err = os.Rename(filepath.Join(apart, args.Files[i]), filepath.Join(folder, args.Files[i]))
+	}
+	return built, err
+}
+
+// savable suits a name to SOLIDWORKS, which takes no @ and no path of more than 260 characters.
+func savable(name string) string { return fmt.Sprintf("%.80s", strings.ReplaceAll(name, "@", "_")) }
