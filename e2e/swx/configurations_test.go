@@ -29,15 +29,16 @@ func TestConfigurations(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		s.script(sizable).OK()
 		long := Args{"name": "Long", "parameters": Args{"w": "8 cm", "depth@plate": 10}, "suppress": []string{"bore"}, "properties": Args{"Length": 80}}
-		silent := map[string]sim.Trouble{"AddConfiguration2": sim.Ignored, "ShowConfiguration2": sim.Ignored, "Add3": sim.Ignored}
-		if s.prefix == nil { // Inert changes every configuration
-			silent["SetSuppression2"], silent["SetSystemValue3"], silent["SetEquationAndConfigurationOption"] = sim.Ignored, sim.Inert, sim.Inert
-		}
-		for member, trouble := range silent {
-			mend := s.always(member, trouble)
+		// Inert has a value change in every configuration.
+		for _, silent := range []sim.Mishap{
+			{Member: "AddConfiguration2", What: sim.Ignored}, {Member: "ShowConfiguration2", What: sim.Ignored},
+			{Member: "Add3", What: sim.Ignored}, {Member: "SetSuppression2", What: sim.Ignored},
+			{Member: "SetSystemValue3", What: sim.Inert}, {Member: "SetEquationAndConfigurationOption", What: sim.Inert},
+		} {
+			mend := s.always(silent.Member, silent.What)
 			s.Call("add_configuration", long).Refused("no_effect")
 			mend()
-			Equal(t, "configurations after "+member+" was "+string(trouble), len(s.world().Docs[0].Configurations), 1)
+			Equal(t, fmt.Sprint("configurations and equations after ", silent), []int{len(s.world().Docs[0].Configurations), len(s.world().Docs[0].Equations)}, []int{1, 2})
 			about(t, s.Call("inspect_bodies", nil), "bodies.0.volumeMm3", plateVolume(50, 20))
 		}
 		s.Call("add_configuration", long).Has("volumeMm3", 80*30*10).Has("configuration.active", false)

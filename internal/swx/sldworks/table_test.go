@@ -50,8 +50,10 @@ func (e *examiner) Invoke(kind com.Kind, _ string, args ...any) (any, error) {
 		return false, nil
 	case strings.HasSuffix(e.member, "ClosestDistance"):
 		return 0.0, nil
-	case strings.HasSuffix(e.member, "ConfigurationOption"), strings.HasSuffix(e.member, "IEquationMgr.Add3"):
-		return int32(-1), nil // so that the other ways are tried
+	case strings.HasSuffix(e.member, "ConfigurationOption"): // so that the other ways are tried
+		return int32(-1), nil
+	case strings.HasSuffix(e.member, "IEquationMgr.GetCount"):
+		return int32(-e.calls), nil
 	}
 	if e.calls++; e.calls > 60 && returns == "dispatch" {
 		return com.Nothing{}, nil // ends a walk of the tree
