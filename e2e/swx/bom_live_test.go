@@ -1,7 +1,6 @@
 package swx
 
 import (
-	"flag"
 	"fmt"
 	"path/filepath"
 	"strings"
@@ -31,15 +30,13 @@ func (s *seat) userLoads(path, configuration string, lightweight bool) {
 	})
 }
 
-var allUnderWine = flag.Bool("whole-corpus", false, "under Wine, check the live BOM of every corpus assembly and not only four")
-
 // The simulator shuffles the children at every call.
 func TestTheLiveBOMOfEveryCorpusAssembly(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *seat) {
+	onBothIfAsked(t, func(t *testing.T, s *seat) {
 		checked := 0
 		for _, want := range corpusAssemblies(t) {
-			if want.TopLevel == nil || s.prefix != nil && !*allUnderWine && (want.TotalInstances > 4 || checked >= 8) {
-				continue // a STEP file, or too slow for every run
+			if want.TopLevel == nil {
+				continue // a STEP file
 			}
 			for _, lightweight := range []bool{false, true} {
 				s.userLoads(want.Top, want.Configuration, lightweight)

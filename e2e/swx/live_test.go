@@ -2,6 +2,7 @@ package swx
 
 import (
 	"archive/zip"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -11,6 +12,22 @@ import (
 	"deskhand/e2e/harness/wine"
 	"deskhand/internal/swx/sim"
 )
+
+var allOnWine = flag.Bool("all-on-wine", false, "run the long live tests under Wine too")
+
+// onBothIfAsked is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
+func onBothIfAsked(t *testing.T, test func(*testing.T, *seat), env ...string) {
+	if *allOnWine {
+		onBoth(t, test, env...)
+		return
+	}
+	s := simulated(t, env...)
+	s.Call("docs", nil).OK()
+	first := s.hostPID()
+	if test(t, s); s.hostPID() == first && s.Call("docs", nil).Success {
+		Equal(t, "COM objects still held", s.world().Held, 0)
+	}
+}
 
 func TestDocumentsFromNewToClosed(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
@@ -86,7 +103,7 @@ func (s *seat) stack() {
 }
 
 func TestAnalysingAnAssembly(t *testing.T) {
-	onBoth(t, func(t *testing.T, s *seat) {
+	onBothIfAsked(t, func(t *testing.T, s *seat) {
 		s.stack()
 		s.user(func(w *sim.World) { selectAPlane(w.Named("Assem1")) }) // a selection would narrow each answer
 		s.Call("interference", nil).Has("count", 1).Has("interferences.0.volumeMm3", 6000).Has("interferences.0.components.1.name", "steel-2")

@@ -22,6 +22,9 @@ var equateEmpty = cmpopts.EquateEmpty()
 func TestTheDesignScriptInThreeLanguages(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		for language, title := range map[string]string{"english": "Part", "german": "Teil", "chinese-simplified": "零件"} {
+			if s.prefix != nil && language != "chinese-simplified" && !*allOnWine {
+				continue
+			}
 			s.user(func(w *sim.World) { w.Language = language })
 			built := s.script(plate,
 				`{"op":"sketch","name":"bore","plane":"front","shapes":[{"circle":{"center":[0,0],"diameter":8}}]}`,
@@ -82,7 +85,7 @@ func TestEveryOperation(t *testing.T) {
 			}
 		}
 		t.Run(name, func(t *testing.T) {
-			onBoth(t, func(t *testing.T, s *seat) {
+			onBothIfAsked(t, func(t *testing.T, s *seat) {
 				s.Call("new_document", nil).OK()
 				volume := 0.0
 				for _, op := range operations {
