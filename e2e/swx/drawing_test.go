@@ -95,8 +95,8 @@ func TestDrawingAPart(t *testing.T) {
 	s.Call("save_as", Args{"outputPath": "long.SLDPRT"}).OK()
 	s.Call("create_drawing", Args{"configuration": "long"}).Has("scale", "1:20").Has("sheets.0.views.2.configuration", "Long")
 
-	real := s.Call("get_drawing", Args{"filePath": example("SB-100.SLDDRW")}).Has("sheets.0.views.0.outlineMm", nil)
-	Contains(t, fmt.Sprint(real.Get("sheets.0.tables.0.rows")), "SB-101")
+	stored := s.Call("get_drawing", Args{"filePath": example("SB-100.SLDDRW")}).Has("sheets.0.views.0.outlineMm", nil)
+	Contains(t, fmt.Sprint(stored.Get("sheets.0.tables.0.rows")), "SB-101")
 }
 
 func TestSheetMetal(t *testing.T) {

@@ -71,10 +71,15 @@ func exportFormats() []exportFormat {
 
 // hasEntities reports whether anything is drawn in a DXF, whose lines are by turns a code and a value.
 func hasEntities(f sample) bool {
-	lines := bufio.NewScanner(f)
-	for lines.Scan() && strings.TrimSpace(lines.Text()) != "ENTITIES" { //nolint:revive // it skips to the section
+	var last [2]string
+	for lines := bufio.NewScanner(f); lines.Scan(); {
+		line := strings.TrimSpace(lines.Text())
+		if last == [2]string{"ENTITIES", "0"} {
+			return line != "ENDSEC"
+		}
+		last = [2]string{last[1], line}
 	}
-	return lines.Scan() && lines.Scan() && strings.TrimSpace(lines.Text()) != "ENDSEC"
+	return false
 }
 
 func decodesAs(want string) func(sample) bool {

@@ -177,7 +177,7 @@ func (sw *solidworks) runRelease(ctx context.Context, call *verb.Call, in releas
 		}
 	}
 	r.work.clear()
-	out = releaseOut{r.Source, string(in.OutputPath), r.Complete, nil, r.LeftOut, r.FilteredOut, r.resumed, append(r.manifest.Warnings, r.remarks...)}
+	out = releaseOut{r.Source, string(in.OutputPath), r.Complete, nil, r.LeftOut, r.FilteredOut, r.resumed, append(r.Warnings, r.remarks...)}
 	for _, file := range r.Files {
 		out.Files = append(out.Files, file.Path)
 	}
@@ -188,7 +188,7 @@ func (sw *solidworks) runRelease(ctx context.Context, call *verb.Call, in releas
 const manifestName = "manifest.json"
 
 func (r *releasing) warn(format string, args ...any) {
-	r.manifest.Warnings.Add("%s", r.project.WithoutFolders(fmt.Sprintf(format, args...)))
+	r.Warnings.Add("%s", r.project.WithoutFolders(fmt.Sprintf(format, args...)))
 }
 
 func (r *releasing) leaveOut(it *item, why string, kinds ...string) {
@@ -301,7 +301,7 @@ func (r *releasing) publish(ctx context.Context) error {
 		}
 		packed = append(packed, files.Packed{Name: file.Path, SourcePath: file.from})
 	}
-	r.Complete, r.manifest.Warnings = len(r.LeftOut) == 0, append(design.Warnings{}, r.manifest.Warnings...)
+	r.Complete, r.Warnings = len(r.LeftOut) == 0, append(design.Warnings{}, r.Warnings...)
 	listing := filepath.Join(filepath.Dir(r.Files[0].from), manifestName)
 	if err := verb.WriteNew(listing, func(w io.Writer) error {
 		encoder := json.NewEncoder(w)

@@ -76,7 +76,7 @@ func (r *releasing) load(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	r.Design, r.manifest.Configuration = r.design.Root.File.Name, r.design.Root.Configuration
+	r.Design, r.Configuration = r.design.Root.File.Name, r.design.Root.Configuration
 	r.bom, err = bom.Build(r.design, bom.Options{Type: bom.Parts, Builds: 1})
 	return err
 }

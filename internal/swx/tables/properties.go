@@ -23,10 +23,7 @@ type Edit struct {
 	Value                   *string // nil deletes
 }
 
-const (
-	fileHeadings          = " file filename filepath path document documentname datei dateiname fichier archivo 文件 文件名 "
-	configurationHeadings = " configuration config configurationname konfiguration configuración 配置 "
-)
+const fileHeadings = " file filename filepath path document documentname datei dateiname fichier archivo 文件 文件名 "
 
 // fileColumn is headed as such, or else has the name of a SOLIDWORKS file below it.
 func fileColumn(s table.Sheet, header int) (column, certainty int) {

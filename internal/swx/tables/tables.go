@@ -19,6 +19,8 @@ const Code = "invalid_table"
 // Delete, in a property's cell, removes the property. An empty cell leaves it alone.
 const Delete = "<delete>"
 
+const configurationHeadings = " configuration config configurationname konfiguration configuración 配置 " //nolint:misspell // German
+
 // grid is a sheet whose header has been found.
 type grid struct {
 	table.Sheet

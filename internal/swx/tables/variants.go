@@ -22,7 +22,7 @@ type Variant struct {
 	live.Changes
 }
 
-const nameHeadings = " name variant variantname configuration config configurationname size model variante konfiguration größe nom taille nombre 名称 配置 "
+const nameHeadings = configurationHeadings + "name variant variantname size model variante größe nom taille nombre 名称 "
 
 // column is what a heading names in the model. One of the first three is set.
 type column struct {
