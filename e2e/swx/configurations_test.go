@@ -129,6 +129,7 @@ func TestTablesAsPeopleSaveThemGiveTheSameVariants(t *testing.T) {
 		"\ufeffPlate sizes;;\r\nRev. 3;;\r\n;;\r\nVARIANT;W;Depth@Plate\r\n\r\nS;38,1;12,5\r\n;;\r\nL;1.250,0;20\r\n",
 		"size\tw\tdepth@plate\tNotes\nS\t1 1/2\"\t1,25 cm\tsmall\nL\t1.25 m\t20mm\n",
 		"Name,w [in],\"depth@plate, mm\",#who\nS,1.5,12.5,me\nL,\"1,250.0 mm\",\n\nChecked in May\n",
+		"Name,w,depth@plate\n,-,-\nS,38.1,12.5\nL,1250,20\nTotal,1288.1,32.5\n",
 		"Design Table for: Part1\n,$VALUE@w@Equations,depth@plate\n,mm,cm\nS,38.1,1.25\nL,1 250,2\n",
 	} {
 		Equal(t, content, lines(family("sizes.csv", []byte(content)), "variants", "name", "sizeMm"), want)
@@ -158,7 +159,7 @@ func TestTablesAsPeopleSaveThemGiveTheSameVariants(t *testing.T) {
 	family("sizes.csv", []byte("Name,w\n"+strings.Repeat("S,1\n", 1001))).Refused("limit_exceeded")
 	s.user(func(w *sim.World) { w.Docs[0].Inches = true })
 	family("sizes.csv", []byte("Name,w\nS,2\n")).Refused("invalid_table", "B2", `"w [in]"`)
-	Equal(t, "folders made", len(s.List(".")), 6+2)
+	Equal(t, "folders made", len(s.List(".")), 7+2)
 }
 
 func TestBatchPropertiesShowEachChangeFirst(t *testing.T) {
@@ -215,4 +216,21 @@ func TestBatchPropertiesKeepABackup(t *testing.T) {
 		Equal(t, "a's file", fmt.Sprint(saved.Properties, saved.Configurations[0].Properties), "[{Revision B B}] [{Revision B2 B2}]")
 		s.Call("props_batch", Args{"tablePath": "t.csv"}).Has("unchanged", 3)
 	}, allowWrites)
+}
+
+// Saving an assembly that SOLIDWORKS has bound to another folder's part would make that binding last.
+func TestBatchPropertiesNeverRepointAnAssembly(t *testing.T) {
+	s := simulated(t, allowWrites)
+	s.makePlate("new/plate.SLDPRT")
+	s.script(`{"op":"component","file":"new/plate.SLDPRT"}`).OK()
+	s.Call("save_as", Args{"outputPath": "new/top.SLDASM"}).OK()
+	s.Call("close_doc", nil).OK()
+	s.Write("old/plate.SLDPRT", s.Read("new/plate.SLDPRT"))
+	s.userOpens("old/plate.SLDPRT")
+	before := s.theirs("new/top.SLDASM")
+	s.Write("t.csv", []byte("File,Revision\ntop,B\n"))
+	applied := s.Call("props_batch", with(optIn(), Args{"tablePath": "t.csv", "apply": true})).Has("complete", false)
+	Contains(t, fmt.Sprint(applied.Get("changes.0.error")), "would change its references", s.Path("old/plate.SLDPRT"))
+	Equal(t, "the assembly", s.theirs("new/top.SLDASM"), before)
+	Equal(t, "the backup", len(unzip(applied.Get("backupPath").(string))), 1)
 }

@@ -2,11 +2,13 @@ package swx
 
 import (
 	"archive/zip"
+	"cmp"
 	"crypto/sha256"
 	"encoding/base64"
 	"encoding/json"
 	"fmt"
 	"maps"
+	"math"
 	"os"
 	"path/filepath"
 	"slices"
@@ -16,6 +18,8 @@ import (
 	"time"
 
 	. "deskhand/e2e/harness"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/sim"
 	sw "deskhand/sldfile/sldtest"
 )
@@ -104,6 +108,10 @@ func TestReleaseRefusesDoubtfulSources(t *testing.T) {
 		d.Features = append(d.Features, &sim.Feature{ID: 99, Name: "Hinge", Uses: []int{98}})
 	})
 	s.Call("release", sheaveBlock("out")).Refused("rebuild_errors", "SB-110.SLDASM", "Hinge")
+
+	s.user(func(w *sim.World) { w.Restart(); must(w.Load(s.Path("project/Bought/608-2RS.SLDPRT"), false)) })
+	s.Call("release", sheaveBlock("out")).Refused("would_close_other_documents", "608-2RS")
+	Equal(t, "open documents", len(s.titles()), 1)
 
 	s.Call("release", with(sheaveBlock("out"), Args{"filter": Args{"Sorce": "Make"}})).Refused("unknown_property", `"Source"`)
 	s.Call("release", with(sheaveBlock("out"), Args{"filter": Args{"Source": "Steal"}})).Refused("invalid_arguments", "keeps back 9")
@@ -231,9 +239,19 @@ func TestNamesFromPropertiesAreSafe(t *testing.T) {
 	Equal(t, "what is beside it", append(s.List("."), s.List("deep")...), []string{"deep", "project", "out"})
 }
 
-// releaseOf returns how long a release of that many parts takes, and the most documents that were open at once.
-func releaseOf(t testing.TB, parts int) (took time.Duration, mostOpen int) {
-	s := simulatedFor(t)
+func TestReleaseOfVirtualAndUnreadableComponents(t *testing.T) {
+	s := simulated(t)
+	shim, broken := sw.New(`Temp\VC~~\top\shim^top.sldprt`), sw.New("broken.SLDASM")
+	save(s.User, ".", sw.New("top.SLDASM", shim, broken))
+	s.Write("broken.SLDASM", []byte("damaged"))
+	released := s.Call("release", Args{"filePath": "top.SLDASM", "outputPath": "out"}).Has("complete", false)
+	Equal(t, "left out", lines(released, "leftOut", "source", "kinds"), []string{"broken.SLDASM|[bom step stl]"})
+	Equal(t, "STEP files", s.List("out/STEP"), []string{"shim^top.step"})
+	Equal(t, "documents left open", s.titles(), nil)
+}
+
+// manyParts saves an assembly of that many different parts.
+func (s *seat) manyParts(parts int) Args {
 	top := sw.New("top.SLDASM")
 	documents := []*sw.Document{top}
 	for i := range parts {
@@ -241,8 +259,29 @@ func releaseOf(t testing.TB, parts int) (took time.Duration, mostOpen int) {
 		top.Add(sw.Component{Of: documents[i+1], At: sw.At(float64(10*(i%32)), float64(10*(i/32)), 0)})
 	}
 	save(s.User, "project", documents...)
+	return Args{"filePath": "project/top.SLDASM", "outputPath": "out"}
+}
+
+// With the assembly open, parts go several to a request, and a crash among them must cost none.
+func TestReleaseOfAnOpenAssembly(t *testing.T) {
+	s := simulated(t)
+	args := s.manyParts(21)
+	s.userOpens("project/top.SLDASM", selectAPlane)
+	names := s.titles()
+	before := s.theirs(names...)
+	s.mishap("SaveAs3", sim.HostDies, 7)
+	s.Call("release", args).Has("complete", true)
+	Equal(t, "STL files", len(s.List("out/STL")), 21)
+	Equal(t, "the user's work", s.theirs(names...), before)
+	Equal(t, "the most documents open", s.world().MostOpen, 22)
+}
+
+// releaseOf returns how long a release of that many parts takes, and the most documents that were open at once.
+func releaseOf(t testing.TB, parts int) (took time.Duration, mostOpen int) {
+	s := simulatedFor(t)
+	args := s.manyParts(parts)
 	started := time.Now()
-	released := s.Call("release", Args{"filePath": "project/top.SLDASM", "outputPath": "out"}).Has("complete", true)
+	released := s.Call("release", args).Has("complete", true)
 	took = time.Since(started)
 	Equal(t, "files", len(released.Get("files").([]any)), 2*parts+3)
 	return took, s.world().MostOpen
@@ -254,17 +293,35 @@ func TestAReleaseHoldsOneDocumentAtATime(t *testing.T) {
 	Equal(t, "the most documents open", mostOpen, 1)
 }
 
+// BenchmarkRelease gives the time for each part against that at 100 parts, from the best of each size's runs.
 func BenchmarkRelease(b *testing.B) {
+	each := map[int]float64{}
 	for b.Loop() {
-		var each float64
 		for _, parts := range []int{100, 300, 1000} {
 			took, mostOpen := releaseOf(b, parts)
-			if each == 0 {
-				each = took.Seconds() / float64(parts)
-				b.ReportMetric(1000*each, "ms/part-of-100")
+			each[parts] = min(cmp.Or(each[parts], math.Inf(1)), took.Seconds()/float64(parts))
+			b.ReportMetric(each[parts]/each[100], fmt.Sprint("ratio-", parts))
+			b.ReportMetric(float64(mostOpen), fmt.Sprint("open-", parts))
+		}
+	}
+	b.ReportMetric(1000*each[100], "ms/part")
+	b.ReportMetric(0, "ns/op")
+}
+
+// BenchmarkOpenReleaseCalls counts the COM calls of one request, of the size that a release makes it, for each of its parts.
+func BenchmarkOpenReleaseCalls(b *testing.B) {
+	for b.Loop() {
+		for _, parts := range []int{100, 300, 1000} {
+			s := simulatedFor(b)
+			s.manyParts(parts)
+			s.userOpens("project/top.SLDASM")
+			var tasks []live.Task
+			for i := range 1 + (parts+1)/20 {
+				tasks = append(tasks, live.Task{Path: s.Path(fmt.Sprintf("project/p%d.SLDPRT", i)), Name: "p", Extensions: []string{".step", ".stl", ".dxf"}})
 			}
-			b.ReportMetric(took.Seconds()/float64(parts)/each, fmt.Sprint("time-ratio-", parts))
-			b.ReportMetric(float64(mostOpen), fmt.Sprint("most-open-", parts))
+			reply := s.bareHost()(host.Request{Op: live.ExportEach.Name, Args: must(json.Marshal(tasks)), Destination: s.Path("out")})
+			Equal(b, "parts exported", len(s.List("out")), len(tasks))
+			b.ReportMetric(float64(reply.Calls)/float64(len(tasks)), fmt.Sprint("calls/part-", parts))
 		}
 	}
 	b.ReportMetric(0, "ns/op")

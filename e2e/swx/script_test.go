@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"golang.org/x/text/encoding/unicode"
 
 	. "deskhand/e2e/harness"
 	"deskhand/internal/swx/script"
@@ -256,7 +257,7 @@ func TestBadScriptsNameTheStepAndTheCause(t *testing.T) {
 	} {
 		s.script(plate, step).Refused("invalid_script", "step 3", cause)
 	}
-	s.Call("run_script", Args{"script": "import adsk"}).Refused("invalid_script", "not JSON")
+	s.Call("run_script", Args{"script": "[\n{},\n]"}).Refused("invalid_script", "not JSON: line 3")
 	s.Call("run_script", with(scriptOf(plate), Args{"dryRun": true})).Has("dryRun", true).Has("steps.1.volumeMm3", nil)
 	Equal(t, "documents made so far", s.world().Untitled, [4]int{})
 
@@ -283,6 +284,9 @@ func TestTheExampleBracket(t *testing.T) {
 func TestADryRunNeedsNoSolidworks(t *testing.T) {
 	u := project(t)
 	u.Write("plate.json", []byte("\ufeff["+plate+"]"))
+	u.Write("typed.json", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(
+		[]byte("["+plate+`,{"op":"Linear_Pattern ","name":"Löcher","features":"plate","direction":"X","count":"2","spacing":"5"}]`))))
+	u.Call("run_script", Args{"scriptPath": "typed.json", "dryRun": true}).Has("steps.2.op", "linear_pattern")
 	Contains(t, u.Run("run-script", "plate.json", "--dry-run").Stdout, "extrude")
 	u.Call("run_script", with(scriptOf(plate, `{"op":"shell"}`), Args{"dryRun": true})).Refused("invalid_script", "step 3", "thickness")
 	Contains(t, u.Run("stop-server").Stdout, "No server")

@@ -12,6 +12,8 @@ import (
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
@@ -62,7 +64,10 @@ func (in runScriptIn) source() (source []byte, err error) {
 	if source, err = os.ReadFile(string(in.ScriptPath)); err != nil {
 		return nil, err
 	}
-	return json.Marshal(strings.TrimPrefix(string(source), "\ufeff")) // as text, in case it is not JSON
+	if source, _, err = transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), source); err != nil {
+		return nil, err
+	}
+	return json.Marshal(string(source)) // as text, in case it is not JSON
 }
 
 type runScriptOut struct{ live.Modelled }

@@ -92,7 +92,7 @@ func (r *releasing) checkAssemblies(ctx context.Context) error {
 			return err
 		}
 		for i, outcome := range checked.Each {
-			if failure := outcome.Failure; failure != nil {
+			if failure := outcome.Failure; failure != nil { //guard:TestReleaseRefusesDoubtfulSources
 				return verb.Fail(failure.Code, "%s: %s", batch[i].Path, failure.Message).WithHint("Nothing was written. " + failure.Hint)
 			}
 		}
@@ -117,7 +117,7 @@ func (r *releasing) exportLive(ctx context.Context) error {
 			batch = pending[:len(batch)+1]
 		}
 		if crashes[batch[0].key()] >= 2 {
-			failures[batch[0]], pending = errors.New("SOLIDWORKS ended or hung each time that it was given this file"), pending[1:]
+			failures[batch[0]], pending = cmp.Or(failures[batch[0]], errors.New("SOLIDWORKS ended or hung each time that it was given this file")), pending[1:]
 			continue
 		}
 		err := r.exportBatch(ctx, batch, failures)
@@ -128,6 +128,7 @@ func (r *releasing) exportLive(ctx context.Context) error {
 		if ctx.Err() == nil && (verb.HasCode(err, live.CodeGone) || !stopsAJob(ctx, err)) {
 			for _, it := range batch {
 				crashes[it.key()]++
+				failures[it] = err
 			}
 			if err := r.work.file().Save(r.work.log); err != nil {
 				return err

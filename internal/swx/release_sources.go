@@ -102,6 +102,10 @@ func (r *releasing) choose(ctx context.Context) error {
 	models := design.Models(r.design.Root)
 	home := map[*design.File]string{} // the file on disk that each is stored in
 	for _, model := range models {
+		if file := model.File; model.IsAssembly() && file.Status != design.Found && file.Status != design.Embedded {
+			unknown := &item{Task: live.Task{Configuration: model.Configuration}, source: r.sourceName(cmp.Or(file.Path, file.Name))}
+			r.leaveOut(unknown, "it is a subassembly whose file is missing or unreadable, so its parts are unknown", "bom", "step", "stl")
+		}
 		for _, c := range model.Components {
 			home[c.Model.File] = cmp.Or(home[c.Model.File], model.File.Path, home[model.File])
 		}
@@ -228,7 +232,7 @@ func (r *releasing) checkSources(ctx context.Context) (err error) {
 	if err := r.checkBinding(append(held, paths...)); err != nil {
 		return err
 	}
-	if unsaved != nil {
+	if unsaved != nil { //guard:TestReleaseRefusesDoubtfulSources
 		return verb.Fail(live.CodeUnsaved, "these have unsaved changes: %s", design.Some(unsaved)).
 			WithHint("Nothing was written. Save each (save with targetDocument), or close it. A file from an older release counts as changed once it is open.")
 	}

@@ -311,12 +311,12 @@ func (s *Session) catchUp() error {
 	if s.Target.Kind() != sldworks.Assembly || !s.Target.Stale() {
 		return nil
 	}
-	if s.Book.Claim(s.Target.Identity).Origin != guard.Made {
+	users, err := s.UsersOfTarget()
+	if s.Book.Claim(s.Target.Identity).Origin != guard.Made || users != nil || s.userIsDoing() != "" {
 		s.warn("%s needs a rebuild, so its components are where SOLIDWORKS now shows them, and may yet move", s.Target.Identity.Title)
-		return nil
+		return err
 	}
-	err := cmp.Or(s.requireIdle(), s.quietFailures())
-	if err == nil {
+	if err = cmp.Or(err, s.quietFailures()); err == nil {
 		s.Target.Rebuild()
 	}
 	return err

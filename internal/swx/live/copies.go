@@ -22,7 +22,7 @@ func (s *Session) aimAtCopy(name string, kind sldworks.DocKind, how OpenArgs, wr
 	// SOLIDWORKS holds one document of each name, so the copy's is like no other.
 	stem := strings.ReplaceAll(strings.TrimSuffix(name, filepath.Ext(name)), "^", " ")
 	how.Path = filepath.Join(s.copiesDir(), fmt.Sprintf("%.60s (copy %.8s)%s", stem, rand.Text(), kind.Extension()))
-	if err := cmp.Or(s.requireIdle(), os.MkdirAll(s.copiesDir(), 0o700)); err != nil {
+	if err := cmp.Or(s.requireIdle(), s.requireClosable(), os.MkdirAll(s.copiesDir(), 0o700)); err != nil {
 		return err
 	}
 	err := write(how.Path)
@@ -33,6 +33,12 @@ func (s *Session) aimAtCopy(name string, kind sldworks.DocKind, how OpenArgs, wr
 		_ = os.Remove(how.Path)
 	}
 	return err
+}
+
+// requireClosable keeps a job from opening one document after another that it could not close again.
+func (s *Session) requireClosable() error {
+	open, err := s.Documents()
+	return cmp.Or(err, s.checkClosing(Document{}, open, keepEdits))
 }
 
 func copyOf(source string) func(path string) error {
@@ -121,7 +127,7 @@ type Outcomes struct {
 // ExportEach takes several tasks at once, since each request begins by listing all that is open.
 var ExportEach = Op[[]Task, Outcomes]{Terms{"export_each", guard.Free, NoTarget}, func(s *Session, tasks []Task) (out Outcomes, err error) {
 	inMemory, err := s.Documents()
-	if err := cmp.Or(err, s.requireIdle()); err != nil {
+	if err := cmp.Or(err, s.requireIdle(), s.requireClosable()); err != nil {
 		return out, err
 	}
 	for i, task := range tasks {

@@ -99,6 +99,8 @@ func (s *Session) exportTo(path string, in ExportArgs) error {
 	case ".stl":
 		err = s.borrowSettings(quality, sldworks.STLShowInfo.Off(), sldworks.STLPreview.Off(), sldworks.STLBinary.On(),
 			sldworks.STLOneFile.On(), sldworks.STLKeepPosition.On(), sldworks.STLUnits.Is(sldworks.Millimetres))
+	case ".step", ".stp":
+		err = s.borrowSettings(sldworks.STEPConfigurationData.Off())
 	case ".3mf":
 		err = s.borrowSettings(quality, sldworks.ThreeMFShowInfo.Off(), sldworks.STLPreview.Off())
 	case ".pdf":

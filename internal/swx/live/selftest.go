@@ -36,7 +36,7 @@ var SelfTest = Op[None, Checks]{Terms{"self_test", guard.Free, NoTarget}, func(s
 		err = s.requireIdle()
 	}
 	if err == nil {
-		err = s.checkClosing(Document{}, before, keepEdits) // or the part could not be closed again
+		err = s.requireClosable()
 	}
 	if err != nil {
 		return out, err

@@ -143,6 +143,8 @@ var RewriteProperties = Op[RewriteArgs, Answer]{Terms{Name: "rewrite_properties"
 	switch d := s.Target; {
 	case d.state.Unsaved && !s.borrowed():
 		return Answer{}, verb.Fail(CodeUnsaved, "%s has unsaved changes, which would be saved too", d.Identity.Title).WithHint("Save or close it first.")
+	case s.Warnings != nil: //guard:TestBatchPropertiesNeverRepointAnAssembly
+		return Answer{}, saveFailed(d, errors.New("that would change its references: "+s.Warnings[0]))
 	case d.ReadOnly():
 		return Answer{}, saveFailed(d, errors.New("it is read-only, or open read-only"))
 	}

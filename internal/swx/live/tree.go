@@ -15,12 +15,11 @@ import (
 func features(doc sldworks.Doc) (all []sldworks.Feature) {
 	assembly := doc.Kind() == sldworks.Assembly
 	for f := range doc.Features() {
-		switch {
-		case !assembly:
+		if !assembly {
 			all = append(all, f)
-		case f.Type() == sldworks.MateGroupType:
+		} else if kind := f.Type(); kind == sldworks.MateGroupType {
 			all = append(append(all, f), f.Children()...)
-		case f.Type() != sldworks.ComponentType:
+		} else if kind != sldworks.ComponentType {
 			all = append(all, f)
 		}
 	}
@@ -138,13 +137,21 @@ func arrangementOf(d Document) (*Arrangement, error) {
 		}
 		out.Components = append(out.Components, entry)
 	}
-	for _, f := range features(d.Doc) {
-		if kind := f.Type(); kind != sldworks.MateGroupType && strings.HasPrefix(kind, "Mate") && f.Mate().Exists() {
-			mate := f.Mate()
-			out.Mates = append(out.Mates, MateInfo{f.Name(), mate.Kind().String(), namesOf(instances(mate.Components())), f.Suppressed(""), problemOf(f)})
-		}
+	for _, f := range mates(d.Doc) {
+		mate := f.Mate()
+		out.Mates = append(out.Mates, MateInfo{f.Name(), mate.Kind().String(), namesOf(instances(mate.Components())), f.Suppressed(""), problemOf(f)})
 	}
 	return out, err
+}
+
+// mates leaves out the folders among them.
+func mates(doc sldworks.Doc) (all []sldworks.Feature) {
+	for f := range doc.Features() {
+		if f.Type() == sldworks.MateGroupType {
+			all = append(all, keep(f.Children(), func(f sldworks.Feature) bool { return strings.HasPrefix(f.Type(), "Mate") })...)
+		}
+	}
+	return all
 }
 
 // anglesOf is the inverse of a script's rotation.

@@ -97,7 +97,7 @@ func (f *fields) oneOrMore(key string) (items []json.RawMessage) {
 }
 
 func (f *fields) whole(key string, least, most int) int {
-	n := decode[float64](f, key, "a whole number")
+	n, _ := decode[json.Number](f, key, "a whole number").Float64() // which also takes "3"
 	if n != math.Trunc(n) || n < float64(least) || n > float64(most) {
 		f.failf("%s must be a whole number from %d to %d, not %v", key, least, most, n)
 		return least
@@ -111,7 +111,7 @@ func (f *fields) choice(key string, options ...string) int {
 }
 
 func (p *parser) among(what, text string, options ...string) int {
-	i := slices.Index(options, strings.ToLower(text))
+	i := slices.Index(options, strings.ToLower(strings.TrimSpace(text)))
 	if i < 0 {
 		p.failf("%s must be one of %s, not %q", what, strings.Join(options, ", "), text)
 	}

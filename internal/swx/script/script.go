@@ -3,7 +3,9 @@
 package script
 
 import (
+	"bytes"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"maps"
 	"slices"
@@ -186,7 +188,11 @@ func Parse(source json.RawMessage, existing Scope) ([]Step, error) {
 
 	var sources []json.RawMessage
 	if err := json.Unmarshal(source, new(json.RawMessage)); err != nil {
-		return nil, fmt.Errorf("the script is not JSON: %w", err)
+		line := 1
+		if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+			line += bytes.Count(source[:syntax.Offset], []byte("\n"))
+		}
+		return nil, fmt.Errorf("the script is not JSON: line %d: %w", line, err)
 	}
 	if json.Unmarshal(source, &sources) != nil {
 		top := p.object("the script", source)

@@ -51,7 +51,7 @@ func operations() map[string]operation {
 
 func (p *parser) step(s *Step, source json.RawMessage) {
 	f := p.object("a step", source)
-	name := f.text("op")
+	name := strings.ToLower(strings.TrimSpace(f.text("op")))
 	op, known := operations()[name]
 	if !known {
 		p.failf("unknown op %q; use one of %s", name, strings.Join(Ops(), ", "))
@@ -99,7 +99,7 @@ func (f *fields) featureName(op string) string {
 // checkName keeps a name from meaning something else inside an equation.
 func (p *parser) checkName(name string) {
 	odd := func(r rune) bool {
-		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !strings.ContainsRune("_- ", r)
+		return !unicode.IsLetter(r) && !unicode.IsDigit(r) && !unicode.IsMark(r) && !strings.ContainsRune("_- ", r)
 	}
 	if strings.IndexFunc(name, unicode.IsLetter) != 0 || strings.ContainsFunc(name, odd) || strings.HasSuffix(name, " ") || len(name) > 60 {
 		p.failf("the name %.70q must start with a letter and hold at most 60 letters, digits, spaces, _ and -", name)

@@ -209,23 +209,24 @@ type (
 )
 
 const (
-	AskForDimensionValue Toggle = 10  // swInputDimValOnCreate
-	DXFWithoutMapping    Toggle = 21  // swDXFDontShowMap
-	LoadLightweight      Toggle = 25  // swAutoLoadPartsLightweight
-	STLBinary            Toggle = 69  // swSTLBinaryFormat
-	STLShowInfo          Toggle = 70  // swSTLShowInfoOnSave
-	STLKeepPosition      Toggle = 71  // swSTLDontTranslateToPositive
-	STLOneFile           Toggle = 72  // swSTLComponentsIntoOneFile
-	VerifyOnRebuild      Toggle = 102 // swPerformanceVerifyOnRebuild
-	UseDefaultTemplates  Toggle = 111 // swAlwaysUseDefaultTemplates
-	STLPreview           Toggle = 191 // swSTLPreview
-	OfferDiagnostics     Toggle = 291 // swImportAutoRunImportDiagnostics
-	AutoRecover          Toggle = 319 // swAutoSaveEnable
-	ReverseWheelZoom     Toggle = 351 // swViewReverseWheelZoomDirection
-	ViewPDFAfterSave     Toggle = 617 // swPDFViewOnSave
-	ThreeMFShowInfo      Toggle = 643 // sw3MFShowInfoOnSave
-	RunDiagnostics       Toggle = 690 // swImportNeutralRunDiagnostics
-	Interconnect         Toggle = 691 // swMultiCAD_Enable3DInterconnect
+	AskForDimensionValue  Toggle = 10  // swInputDimValOnCreate
+	DXFWithoutMapping     Toggle = 21  // swDXFDontShowMap
+	LoadLightweight       Toggle = 25  // swAutoLoadPartsLightweight
+	STLBinary             Toggle = 69  // swSTLBinaryFormat
+	STLShowInfo           Toggle = 70  // swSTLShowInfoOnSave
+	STLKeepPosition       Toggle = 71  // swSTLDontTranslateToPositive
+	STLOneFile            Toggle = 72  // swSTLComponentsIntoOneFile
+	VerifyOnRebuild       Toggle = 102 // swPerformanceVerifyOnRebuild
+	UseDefaultTemplates   Toggle = 111 // swAlwaysUseDefaultTemplates
+	STLPreview            Toggle = 191 // swSTLPreview
+	OfferDiagnostics      Toggle = 291 // swImportAutoRunImportDiagnostics
+	AutoRecover           Toggle = 319 // swAutoSaveEnable
+	ReverseWheelZoom      Toggle = 351 // swViewReverseWheelZoomDirection
+	STEPConfigurationData Toggle = 403 // swStepExportConfigurationData
+	ViewPDFAfterSave      Toggle = 617 // swPDFViewOnSave
+	ThreeMFShowInfo       Toggle = 643 // sw3MFShowInfoOnSave
+	RunDiagnostics        Toggle = 690 // swImportNeutralRunDiagnostics
+	Interconnect          Toggle = 691 // swMultiCAD_Enable3DInterconnect
 
 	AutoRecoverInterval Number = 3   // swAutoSaveInterval
 	STEPProtocol        Number = 75  // swStepAP

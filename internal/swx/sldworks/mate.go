@@ -78,7 +78,6 @@ func (d Doc) AddMate(m Mating, a, b Face) error {
 // Mate is the definition behind a feature of the mate group.
 type Mate struct{ object }
 
-// Mate is absent for a folder among the mates.
 func (f Feature) Mate() Mate { return Mate{f.specific()} }
 
 func (m Mate) Kind() MateKind { return MateKind(m.get("IMate2.Type").int()) }

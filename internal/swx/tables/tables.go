@@ -113,6 +113,8 @@ func (g grid) property(row, column int) (*string, error) {
 		return nil, nil
 	case slices.Contains([]string{"#N/A", "#REF!", "#VALUE!", "#NAME?", "#DIV/0!", "#NUM!", "#NULL!"}, value):
 		return nil, g.fail(row, column, "%s is a formula's error, not a value", value)
+	case strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) && !unicode.IsSpace(r) }):
+		return nil, g.fail(row, column, "%q has a control character", value)
 	case len(value) > longest:
 		return nil, g.fail(row, column, "a value has at most %d bytes", longest)
 	default:

@@ -128,6 +128,9 @@ func Variants(sheets []table.Sheet, master live.Master) (variants []Variant, war
 		switch earlier, repeated := first[design.Fold(v.Name)]; {
 		case v.Name == "":
 			return nil, nil, f.fail(row, f.name, "the variant has no name")
+		case row == f.rows[len(f.rows)-1] && isOneOf(" total totals sum grandtotal summe gesamt totale 合计 合計 ", v.Name):
+			warnings = append(warnings, fmt.Sprintf("%s (%q) was taken for a sum, and passed over", f.Place(row, f.name), v.Name))
+			continue
 		case repeated:
 			return nil, nil, f.fail(row, f.name, "%q is also the name in %s", v.Name, f.Place(earlier, f.name))
 		}
@@ -215,7 +218,9 @@ func (f *family) takeUnitsRow() {
 	for c, unit := range units {
 		f.meaning[c] = column{parameter: f.meaning[c].parameter, unit: unit}
 	}
-	f.rows = f.rows[min(1, len(units)):]
+	if len(units) > 0 || strings.Trim(f.At(f.rows[0], f.name), "-") == "" {
+		f.rows = f.rows[1:]
+	}
 }
 
 func (f *family) noteMarks() {
