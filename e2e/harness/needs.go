@@ -55,3 +55,15 @@ func Await(t testing.TB, what string, happened func() bool) {
 		}
 	}
 }
+
+// LongVariable asks for the tests that take long. CI sets it.
+const LongVariable = "DESKHAND_LONG"
+
+// Long leaves a test out of an everyday run.
+func Long(t testing.TB) {
+	t.Helper()
+	if os.Getenv(LongVariable) == "" {
+		skipped.Store(true)
+		t.Skipf("it takes long: set %s=1", LongVariable)
+	}
+}

@@ -100,7 +100,7 @@ func Root() string {
 
 // dependOnSources shows go test's cache that these tests depend on the program's sources.
 var dependOnSources = sync.OnceFunc(func() {
-	for _, dir := range []string{"cmd", "internal", "sldfile"} {
+	for _, dir := range []string{"cmd", "internal", "sldfile", "skills"} {
 		_ = filepath.WalkDir(filepath.Join(Root(), dir), func(path string, _ fs.DirEntry, _ error) error {
 			_, err := os.Stat(path)
 			return err

@@ -25,22 +25,12 @@ type User struct {
 
 // User sets one up, with extra NAME=value settings. Any server that it starts ends with the test.
 func (p *Program) User(t testing.TB, env ...string) *User {
-	dependOnSources()
 	home := t.TempDir()
 	u := &User{T: t, Program: p, Dir: filepath.Join(home, "work"), DataDir: filepath.Join(home, "data")}
 	if err := os.Mkdir(u.Dir, 0o755); err != nil {
 		t.Fatal(err)
 	}
-	ownSetting := func(setting string) bool {
-		return strings.HasPrefix(setting, strings.ToUpper(p.Name)+"_") || strings.HasPrefix(setting, "ADOM_")
-	}
-	u.Env = slices.Concat(slices.DeleteFunc(os.Environ(), ownSetting), []string{
-		p.DataVariable + "=" + u.DataDir,
-		"ADOM_DIRECT_API_URL=http://127.0.0.1:0",                              // no test may find a real ab
-		"PUP_DOWNLOAD_URL=http://127.0.0.1:0",                                 // nor fetch a real browser
-		"DBUS_SESSION_BUS_ADDRESS=unix:path=" + filepath.Join(home, "no-bus"), // nor open a real keyring
-		"GORACE=atexit_sleep_ms=0 log_path=" + filepath.Join(home, "race"),
-	}, env)
+	u.Env = slices.Concat(Environment(home), []string{p.DataVariable + "=" + u.DataDir}, env)
 	t.Cleanup(func() {
 		u.Run("stop-server")
 		reports, _ := filepath.Glob(filepath.Join(home, "race.*"))
@@ -49,6 +39,20 @@ func (p *Program) User(t testing.TB, env ...string) *User {
 		}
 	})
 	return u
+}
+
+// Environment is this process's, less all that would lead a program to anything real. home is a scratch folder.
+func Environment(home string) []string {
+	dependOnSources()
+	ownSetting := func(setting string) bool {
+		prefix, _, _ := strings.Cut(setting, "_")
+		return prefix == "SWX" || prefix == "PUP" || prefix == "ADOM"
+	}
+	return append(slices.DeleteFunc(os.Environ(), ownSetting),
+		"ADOM_DIRECT_API_URL=http://127.0.0.1:0",
+		"PUP_DOWNLOAD_URL=http://127.0.0.1:0",
+		"DBUS_SESSION_BUS_ADDRESS=unix:path="+filepath.Join(home, "no-bus"),
+		"GORACE=atexit_sleep_ms=0 log_path="+filepath.Join(home, "race"))
 }
 
 // With is the same user in a shell that has more settings.

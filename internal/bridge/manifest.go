@@ -14,6 +14,8 @@ type Listing struct {
 	Category    string
 	Tags        []string
 	StatusVerb  string // with its prefix
+	// Skills are the folders of package skills that belong to the program.
+	Skills []string
 	// HostApp names the driven application when ab should look for it, at HostAppPaths on Windows.
 	HostApp      string
 	HostAppPaths []string

@@ -26,7 +26,7 @@ import (
 // Listing is how ab knows pup.
 var Listing = bridge.Listing{
 	Name: "puppeteer", DisplayName: "pup", Category: "browser", StatusVerb: "browser_readiness",
-	Tags: []string{"browser", "chrome", "automation", "screenshot"},
+	Tags: []string{"browser", "chrome", "automation", "screenshot"}, Skills: []string{"pup"},
 }
 
 type pup struct {

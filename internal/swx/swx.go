@@ -36,7 +36,7 @@ func Main() int {
 	sw.program = program
 	return bridge.Main(program, bridge.Listing{
 		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
-		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths(),
+		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths(), Skills: []string{"swx", "solidworks-sign-in"},
 	}, hostCommand(), openCommand())
 }
 

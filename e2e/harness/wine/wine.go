@@ -77,6 +77,9 @@ func require(t testing.TB) {
 	harness.Tool(t, "wine")
 }
 
+// Dir holds its drive_c.
+func (p *Prefix) Dir() string { return p.dir }
+
 // Env is the environment that Wine needs to run a program in this prefix.
 func (p *Prefix) Env() []string {
 	return append([]string{

@@ -152,11 +152,12 @@ func (f *Flow) enterName(ctx context.Context, page form, name string) (nameField
 		return "", verb.Fail(CodeNeedsUser, "the page asks for the password of another account than %s", name).WithHint("Nothing was entered. Ask the user to sign in.")
 	}
 	err = f.fill(ctx, page, func(f form) *node { return f.user }, name)
-	if errors.Is(err, errReadOnly) && page.Page.Page == 2 {
+	switch {
+	case errors.Is(err, errReadOnly) && page.Page.Page == 2:
 		return "prefilled", nil
-	} else if errors.Is(err, errReadOnly) {
+	case errors.Is(err, errReadOnly):
 		return "", fillFailed("the name's field is read-only")
-	} else if err != nil {
+	case err != nil:
 		return "", err
 	}
 	page, _ = f.read(ctx)
