@@ -32,12 +32,13 @@ func TestTheREADMEsCommandsInAClone(t *testing.T) {
 	t.Parallel()
 	Tool(t, "chromium")
 	dir := clone(t)
-	s := newShell(t, t.TempDir())
+	installed := t.TempDir()
+	s := newShell(t, installed)
 	s.dir = dir
 	script := strings.Replace(commands(t, dir+"/README.md"), "go test ./...\n", "", 1) // that is what runs this
-	output := s.run("export GOBIN=" + s.home + "\n" + script + "head -c 4 example.png; rm example.png")
+	output := s.run("export GOBIN=" + installed + "\n" + script + "head -c 4 example.png; rm example.png")
 	Contains(t, output, "9 rows, 15 part instances", "PNG")
-	Contains(t, s.run(s.home+"/swx --version; "+s.home+"/pup --version"), "swx version 2.", "pup version 2.")
+	Contains(t, s.run("swx --version; pup --version"), "swx version 2.", "pup version 2.")
 }
 
 func TestGettingStarted(t *testing.T) {

@@ -19,7 +19,7 @@ import (
 // The user may have chosen a folder that holds other things, so nothing else is removed.
 var ownFiles = [...]string{
 	"ledger.jsonl", "timings.jsonl", "owned-docs.json", "com-host-created.json", "com-host.log", "borrowed.json",
-	"launch-state.json", "ready-sessions.json", "settings.json", "sign-in-rejected.json", "world.json", "pc.json", "scratch", "run",
+	"launch-state.json", "ready-sessions.json", "settings.json", "sign-in-rejected.json", "world.json", "pc.json", "scratch", "releases", "run",
 }
 
 func isOwnFile(name string) bool {
