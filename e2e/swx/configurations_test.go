@@ -105,6 +105,20 @@ func TestAFamilyIsBuiltOnACopy(t *testing.T) {
 	})
 }
 
+func TestAFamilyOfAssemblies(t *testing.T) {
+	s := simulated(t)
+	s.threePlates()
+	s.script(`{"op":"component","file":"base.SLDPRT"},{"op":"component","file":"lid.SLDPRT"},{"op":"component","file":"cover.SLDPRT","position":[0,0,50]}`,
+		mate("distance", "base", `"+z"`, "lid", `"-z"`, `,"distance":5,"name":"gap"`)).OK()
+	s.Write("t.csv", []byte("Name,distance@gap,$STATE@cover<1>\nclear,2,\ntight,20,\n../open,20,S\ncrash,3,\nlast,4,\n"))
+	s.mishap("OpenDoc6", sim.Crashes, 3)
+	made := s.Call("make_variants", Args{"tablePath": "t.csv", "outputPath": "family", "formats": []string{}}).Has("complete", false)
+	Equal(t, "results", lines(made, "variants", "sizeMm", "interferences", "files"), []string{
+		"[50 30 70]|0|[clear.SLDASM]", "[50 30 70]|1|[tight.SLDASM]", "[50 30 60]|0|[_open.SLDASM]", "null|null|[]", "null|null|[]",
+	})
+	Contains(t, fmt.Sprint(made.Get("variants.4.error")), "not tried")
+}
+
 func workbook(t *testing.T, rows ...[]any) []byte {
 	book := excelize.NewFile()
 	for i, row := range rows {

@@ -57,6 +57,10 @@ func TestDrawingAnAssembly(t *testing.T) {
 			t.Errorf("in first angle the top view is below the front, and the right view on its left: %v", at)
 		}
 		s.Call("get_drawing", nil).Has("sheets.0.tables.0.type", "bom").Has("sheets.0.tables.0.rows.1", []string{"1", "steel", "", "3"})
+		for _, member := range []string{"GetTableAnnotations", "RowCount"} {
+			s.mishap(member, sim.Ignored, 0)
+			s.Call("get_drawing", nil).Refused("com_failed", member)
+		}
 		options := s.theirs().Options
 		for _, format := range []string{"pdf", "dxf", "dwg"} {
 			s.Call("export", Args{"outputPath": "stack." + format}).Has("format", format)
@@ -174,7 +178,7 @@ func TestLookingChangesNothing(t *testing.T) {
 		s.Call("measure", Args{"a": Args{"face": "round"}, "b": Args{"face": "+x"}}).Has("a.diameterMm", 6).Has("normalDistanceMm", 15).Has("distanceMm", 12).Has("angleDeg", 0)
 		both := with(pair, Args{"a": Args{"component": "plate-1"}, "b": Args{"component": "plate-2"}})
 		s.Call("measure", both).Has("distanceMm", 5)
-		s.mishap("ClosestDistance", sim.Throws, 0)
+		s.mishap("ClosestDistance", sim.Ignored, 0)
 		s.Call("measure", both).Has("distanceMm", nil)
 		s.Call("measure", with(pair, Args{"a": Args{"component": "plate-1", "face": "round"}, "b": Args{"component": "plate-2", "face": "round"}})).Has("normalDistanceMm", 20)
 		s.Call("measure", with(pair, Args{"a": Args{"component": "nut"}})).Refused("not_found", "plate-1")
@@ -192,6 +196,6 @@ func TestLookingChangesNothing(t *testing.T) {
 		s.user(func(w *sim.World) { w.Named("plate.SLDPRT").Features[6].Dimensions[0].Built = 0 })
 		s.Call("get_features", nil).Has("ok", false).Has("features.5.problem.cause", "it cannot be built")
 		s.mishap("FirstFeature", sim.Ignored, 0)
-		s.Call("get_features", nil).Refused("no_effect")
+		s.Call("get_features", nil).Refused("com_failed", "FirstFeature")
 	})
 }

@@ -160,6 +160,9 @@ func TestExportsThatLieAreCaught(t *testing.T) {
 	s.mishap("GetSelectedObjectCount2", sim.Ignored, 0) // so the selection is not set aside
 	s.Call("export", Args{"outputPath": "never-written.step"}).Refused("export_failed", "not written")
 	Equal(t, "files left", s.List("."), nil)
+	s.mishap("SaveAs3", sim.Late, 0)
+	s.Call("export", Args{"outputPath": "late.stl"}).OK()
+	Equal(t, "the size of a file that was finished after the call returned", len(s.Read("late.stl")), 84+50)
 }
 
 func TestTextIsNeverRunAsAMacro(t *testing.T) {

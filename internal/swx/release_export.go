@@ -183,13 +183,7 @@ func (r *releasing) keep(it *item, outcome live.Outcome, made string) error {
 		}
 	}
 	whole := r.work.spare()
-	err := os.Mkdir(whole, 0o700)
-	for i := 0; err == nil && i < len(outcome.Files); i++ { // SOLIDWORKS may have left other files beside them
-		if err = awaitExport(filepath.Join(made, outcome.Files[i])); err == nil {
-			err = os.Rename(filepath.Join(made, outcome.Files[i]), filepath.Join(whole, outcome.Files[i]))
-		}
-	}
-	if err != nil {
+	if err := cmp.Or(os.Mkdir(whole, 0o700), moveExports(made, whole, outcome.Files)); err != nil {
 		return err
 	}
 	return os.Rename(whole, r.work.folderOf(it))

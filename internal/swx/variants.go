@@ -14,7 +14,6 @@ import (
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
 	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/live"
@@ -153,6 +152,7 @@ func (sw *solidworks) runVariants(ctx context.Context, call *verb.Call, in varia
 	if err != nil {
 		return out, err
 	}
+	extensions, _ := in.extensions()
 	out.OutputPath = string(in.OutputPath)
 	err = call.Create(out.OutputPath, func(staged string) error {
 		request := in.request()
@@ -162,52 +162,82 @@ func (sw *solidworks) runVariants(ctx context.Context, call *verb.Call, in varia
 			return err
 		}
 		variants, warnings, err := tables.Variants(sheets, master)
-		if out.Answer = master.Answer; err != nil {
+		if err := cmp.Or(err, os.Mkdir(staged, 0o777)); err != nil {
 			return err
 		}
-		out.Warnings = append(out.Warnings, warnings...)
-		if err := os.Mkdir(staged, 0o777); err != nil {
+		out.Answer, out.Warnings = master.Answer, append(master.Warnings, warnings...)
+		family := family{sw, call, master.Path, append([]string{filepath.Ext(master.Path)}, extensions...), staged, fileNames{}, &out}
+		if err := family.buildAll(ctx, variants); err != nil {
 			return err
 		}
-		extensions, _ := in.extensions()
-		extensions = append([]string{filepath.Ext(master.Path)}, extensions...)
-		names := fileNames{}
-		for i, v := range variants {
-			call.Report(job.Progress{Message: v.Name, Done: i, Total: len(variants)})
-			args, name := live.VariantArgs{Master: master.Path, Changes: v.Changes}, names.first(savable(v.Name))
-			for _, extension := range extensions {
-				args.Files = append(args.Files, name+extension)
-			}
-			result := variantResult{Name: v.Name, Row: v.Row, Files: []string{}}
-			built, err := sw.buildVariant(ctx, call, args, staged, fmt.Sprint(staged, " ", i))
-			if result.OK = err == nil; stopsAJob(ctx, err) {
-				return cmp.Or(err, ctx.Err())
-			} else if err != nil {
-				result.Error = err.Error()
-			} else {
-				result.VolumeMm3, result.MassKg, result.SizeMm, result.Interferences, result.Files = built.VolumeMm3, built.MassKg, built.SizeMm, built.Interferences, args.Files
-			}
-			for _, warning := range built.Warnings {
-				(*design.Warnings)(&out.Warnings).Add("%s", warning)
-			}
-			out.Variants = append(out.Variants, result)
-		}
-		out.Complete = !slices.ContainsFunc(out.Variants, func(v variantResult) bool { return !v.OK })
 		return verb.WriteNew(filepath.Join(staged, "results.csv"), out.table().WriteCSV)
 	})
 	return out, err
 }
 
-// buildVariant moves a variant's files into the folder only when all of them are whole.
-func (sw *solidworks) buildVariant(ctx context.Context, call *verb.Call, args live.VariantArgs, folder, apart string) (live.Built, error) {
-	built, err := askWithin(ctx, sw, call, live.BuildVariant, apart, args)
-	for i := 0; err == nil && i < len(args.Files); i++ {
-		err = awaitExport(filepath.Join(apart, args.Files[i]))
+// family is variants in the making.
+type family struct {
+	sw         *solidworks
+	call       *verb.Call
+	master     string
+	extensions []string
+	folder     string
+	names      fileNames
+	out        *variantsOut
+}
+
+// buildAll keeps those that are done if SOLIDWORKS can do no more.
+func (f family) buildAll(ctx context.Context, variants []tables.Variant) error {
+	var stopped error
+	f.out.Complete = true
+	for i, v := range variants {
+		f.call.Report(job.Progress{Message: v.Name, Done: i, Total: len(variants)})
+		result, err := variantResult{Name: v.Name, Row: v.Row, Files: []string{}}, stopped
+		if stopped == nil {
+			err = f.build(ctx, v, &result)
+		}
+		if stopped == nil && stopsAJob(ctx, err) {
+			if i == 0 || ctx.Err() != nil {
+				return cmp.Or(err, ctx.Err())
+			}
+			stopped = fmt.Errorf("it was not tried: %w", err)
+		}
+		if result.OK = err == nil; !result.OK {
+			result.Error, f.out.Complete = err.Error(), false
+		}
+		f.out.Variants = append(f.out.Variants, result)
 	}
-	for i := 0; err == nil && i < len(args.Files); i++ {
-		err = os.Rename(filepath.Join(apart, args.Files[i]), filepath.Join(folder, args.Files[i]))
+	return nil
+}
+
+// build moves a variant's files into the folder only when all of them are whole.
+func (f family) build(ctx context.Context, v tables.Variant, result *variantResult) error {
+	args, name, apart := live.VariantArgs{Master: f.master, Changes: v.Changes}, f.names.first(savable(v.Name)), fmt.Sprint(f.folder, " ", v.Row)
+	for _, extension := range f.extensions {
+		args.Files = append(args.Files, name+extension)
 	}
-	return built, err
+	built, err := askWithin(ctx, f.sw, f.call, live.BuildVariant, apart, args)
+	for _, warning := range built.Warnings {
+		f.out.Warnings = append(f.out.Warnings, v.Name+": "+warning)
+	}
+	if err == nil {
+		err = moveExports(apart, f.folder, args.Files)
+	}
+	if err == nil {
+		result.VolumeMm3, result.MassKg, result.SizeMm, result.Interferences, result.Files = built.VolumeMm3, built.MassKg, built.SizeMm, built.Interferences, args.Files
+	}
+	return err
+}
+
+// moveExports checks them all first, and leaves behind whatever else SOLIDWORKS wrote.
+func moveExports(from, to string, names []string) (err error) {
+	for i := 0; err == nil && i < len(names); i++ {
+		err = awaitExport(filepath.Join(from, names[i]))
+	}
+	for i := 0; err == nil && i < len(names); i++ {
+		err = os.Rename(filepath.Join(from, names[i]), filepath.Join(to, names[i]))
+	}
+	return err
 }
 
 // savable suits a name to SOLIDWORKS, which takes no @ and no path of more than 260 characters.

@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
@@ -24,6 +25,12 @@ func (s *Session) aimAtCopy(name string, kind sldworks.DocKind, how OpenArgs, wr
 	how.Path = filepath.Join(s.copiesDir(), fmt.Sprintf("%.60s (copy %.8s)%s", stem, rand.Text(), kind.Extension()))
 	if err := cmp.Or(s.requireIdle(), s.requireClosable(), os.MkdirAll(s.copiesDir(), 0o700)); err != nil {
 		return err
+	}
+	left, _ := os.ReadDir(s.copiesDir()) // by a SOLIDWORKS that ended with one open
+	for _, entry := range left {
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 48*time.Hour {
+			_ = os.Remove(filepath.Join(s.copiesDir(), entry.Name()))
+		}
 	}
 	err := write(how.Path)
 	if err == nil {

@@ -86,9 +86,6 @@ var GetFeatures = Op[None, Tree]{Terms{"features", guard.Free, AnyTarget}, func(
 			out.Features = append(slices.DeleteFunc(out.Features, func(b Branch) bool { return b.Level == 0 && b.Name == name }), branch(child, 1))
 		}
 	}
-	if len(out.Features) == 0 {
-		return out, noEffect("%s lists no features, not even its planes", s.Target.Identity.Title)
-	}
 	out.OK = s.requireSound() == nil && !slices.ContainsFunc(out.Features, func(b Branch) bool { return b.Problem != nil && !b.Problem.Warning })
 	if kind == sldworks.Assembly {
 		out.Assembly, err = arrangementOf(s.Target)

@@ -44,7 +44,7 @@ func (d *Doc) geometry() *build {
 		b.unknown = errForeign
 	}
 	for _, f := range d.Features {
-		if d.suppressed(f, d.Configurations[0]) {
+		if d.Kind == Drawing || d.suppressed(f, d.Configurations[0]) {
 			continue
 		}
 		if err := b.apply(&d.Model, f); errors.Is(err, solid.ErrBeyond) {

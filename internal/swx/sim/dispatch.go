@@ -14,9 +14,9 @@ import (
 // Simulator answers calls about the World in one folder.
 type Simulator struct {
 	*World
-	dir   string
-	held  int
-	inert bool // for the call being answered
+	dir         string
+	held        int
+	inert, late bool // for the call being answered
 	// Served is set when clients are in other processes.
 	Served bool
 }
@@ -196,7 +196,7 @@ func (s *Simulator) trouble(name string, changes bool) (Mishap, bool) {
 }
 
 func (s *Simulator) answer(m member, a args, trouble Mishap) any {
-	s.inert = trouble.What == Inert
+	s.inert, s.late = trouble.What == Inert, trouble.What == Late
 	switch trouble.What {
 	case Ignored:
 		return nil

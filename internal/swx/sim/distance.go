@@ -67,7 +67,7 @@ func (s *Simulator) closestDistance(d *Doc, a args) any {
 	mesh.Nearest(meshes[0], meshes[1], mesh.Unmoved(), &gap)
 	if len(bodies) == 2 {
 		if shared, _ := bodies[0].Intersect(bodies[1]); shared.Volume() > 1e-6 {
-			return 0.0
+			gap.Length, gap.To, curved = 0, gap.From, false
 		}
 	}
 	if curved && gap.Length-meshes[0].Box.Distance(meshes[1].Box) > 1e-4 {

@@ -182,6 +182,7 @@ func (s *Simulator) drawingView(d *Doc, sheet *Sheet, v *View) com.Object {
 		ask("IView.GetOutline", ">v", func(args) any { return s.outline(v, scale()) }),
 		ask("IView.GetDisplayDimensionCount", ">i", func(args) any { return int32(len(v.Dimensions)) }),
 		ask("IView.GetNoteCount", ">i", func(args) any { return int32(v.Balloons) }),
+		ask("IView.GetTableAnnotationCount", ">i", is(int32(len(tables)))),
 		ask("IView.GetTableAnnotations", ">v", func(args) any { return array(tables, func(_ int, t Table) com.Object { return s.table(d, t) }) }),
 		do("IView.InsertBomTable4", "bddiissbib>o", func(a args) any {
 			const partsOnly = 1

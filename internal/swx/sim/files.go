@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"deskhand/internal/com"
 )
@@ -208,6 +209,10 @@ func (s *Simulator) export(d *Doc, path string, unsupported func() any) any {
 		return true
 	case extension == ".stl" && d.Kind == Assembly && !s.Toggles[preferenceSTLOneFile]:
 		path = strings.TrimSuffix(path, filepath.Ext(path)) + " - component.STL"
+	}
+	if s.late {
+		defer time.AfterFunc(50*time.Millisecond, func() { _ = os.WriteFile(path, content, 0o666) })
+		return os.WriteFile(path, placeholder(extension, model, true), 0o666) == nil
 	}
 	return os.WriteFile(path, content, 0o666) == nil
 }

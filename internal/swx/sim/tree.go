@@ -67,6 +67,7 @@ func (w *World) emptyModel(kind int) Model {
 	m := Model{Kind: kind}
 	if kind == Drawing {
 		m.Sheets = []*Sheet{{Name: w.word("Sheet") + "1", Size: solid.XY{420, 297}, Scale: [2]float64{1, 1}, FirstAngle: w.Language != "english"}}
+		m.Features = []*Feature{{ID: 1, Name: m.Sheets[0].Name, Type: "DrSheet", Fixed: true}}
 		return m
 	}
 	m.Configurations = []*Configuration{{Name: w.word("Default"), NumberSource: 1, ChildDisplay: 2}}

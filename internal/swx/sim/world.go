@@ -143,6 +143,7 @@ type Trouble string
 const (
 	Ignored      Trouble = "ignored" // the call does nothing and returns null, false or 0
 	Inert        Trouble = "inert"   // it makes a feature that changes nothing, or a file with no content
+	Late         Trouble = "late"    // it returns while the file that it writes has only a header
 	Throws       Trouble = "throws"
 	Rejected     Trouble = "rejected" // busy
 	RetryLater   Trouble = "retryLater"

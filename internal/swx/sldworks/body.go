@@ -131,9 +131,6 @@ func (d Doc) Gap(a, b Measurable) (length float64, from, to Vector) {
 	if length = r.float(); length < 0 {
 		r.fail(errNoAnswer)
 	}
-	if length == 0 && p == nil {
-		return 0, from, to
-	}
 	return length * mmPerMetre, position(r.with(p).numbers(3)), position(r.with(q).numbers(3))
 }
 

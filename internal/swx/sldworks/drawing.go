@@ -72,7 +72,15 @@ func (v View) FollowSheetScale()            { v.put("IView.UseSheetScale", int32
 func (v View) Scale() float64               { return v.get("IView.ScaleDecimal").float() }
 func (v View) DimensionCount() int          { return int(v.call("IView.GetDisplayDimensionCount").int()) }
 func (v View) NoteCount() int               { return int(v.call("IView.GetNoteCount").int()) }
-func (v View) Tables() []Table              { return objects[Table](v.call("IView.GetTableAnnotations")) }
+
+func (v View) Tables() []Table {
+	r := v.call("IView.GetTableAnnotations")
+	tables := objects[Table](r)
+	if len(tables) < int(v.call("IView.GetTableAnnotationCount").int()) {
+		r.fail(errShortList)
+	}
+	return tables
+}
 
 // MoveTo places the view's centre, as of the next rebuild.
 func (v View) MoveTo(x, y float64) { v.put("IView.Position", []float64{metres(x), metres(y)}) }
@@ -147,7 +155,11 @@ func (t Table) Kind() string {
 
 // Cells is the text that the table shows, its header included.
 func (t Table) Cells() [][]string {
-	rows, columns := make([][]string, t.get("ITableAnnotation.RowCount").int()), t.get("ITableAnnotation.ColumnCount").int()
+	r := t.get("ITableAnnotation.RowCount")
+	rows, columns := make([][]string, max(0, r.int())), t.get("ITableAnnotation.ColumnCount").int()
+	if len(rows) == 0 || columns == 0 {
+		r.fail(errNoAnswer)
+	}
 	for row := range rows {
 		for column := range columns {
 			rows[row] = append(rows[row], t.get("ITableAnnotation.DisplayedText2", int32(row), column, false).string())

@@ -45,7 +45,11 @@ func (f Feature) Direction() Vector {
 // Features walks the top level of the tree, in order.
 func (d Doc) Features() iter.Seq[Feature] {
 	return func(yield func(Feature) bool) {
-		for f := d.call("IModelDoc2.FirstFeature").object(); f.Exists() && yield(Feature{f}); {
+		first := d.call("IModelDoc2.FirstFeature")
+		if first.absent() { // even an empty document has some
+			first.fail(errNoAnswer)
+		}
+		for f := first.object(); f.Exists() && yield(Feature{f}); {
 			f = f.call("IFeature.GetNextFeature").object()
 		}
 	}

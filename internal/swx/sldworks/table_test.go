@@ -49,7 +49,8 @@ func (e *examiner) Invoke(kind com.Kind, _ string, args ...any) (any, error) {
 	case strings.HasSuffix(e.member, "IsLine"):
 		return false, nil
 	case strings.HasSuffix(e.member, "ClosestDistance"):
-		return 0.0, nil
+		com.Assign(args[2], make([]float64, 3))
+		com.Assign(args[3], make([]float64, 3))
 	case strings.HasSuffix(e.member, "ConfigurationOption"): // so that the other ways are tried
 		return int32(-1), nil
 	case strings.HasSuffix(e.member, "IEquationMgr.GetCount"):
