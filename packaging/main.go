@@ -52,7 +52,8 @@ func writeCompletions(dir string) error {
 	err := os.MkdirAll(dir, 0o755)
 	for _, program := range programs {
 		for shell, extension := range map[string]string{"bash": ".bash", "zsh": ".zsh", "fish": ".fish", "powershell": ".ps1"} {
-			generate := exec.Command("go", "run", "./cmd/"+program, "completion", shell)
+			// Built as the release is, so that the two share the compiler's cache.
+			generate := exec.Command("go", "run", "-trimpath", "./cmd/"+program, "completion", shell)
 			generate.Env, generate.Stderr = append(os.Environ(), "CGO_ENABLED=0"), os.Stderr
 			script, failure := generate.Output()
 			err = errors.Join(err, failure, os.WriteFile(filepath.Join(dir, program+extension), script, 0o644))

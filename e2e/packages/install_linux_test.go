@@ -104,7 +104,7 @@ func (b *installed) start() {
 	free.Close()
 	b.address = "http://" + free.Addr().String()
 	b.server = b.prefix.Command(filepath.Join(b.dir, b.Spawn.Entrypoint), "--port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
-	b.server.Dir, b.server.Env = b.dir, append(b.server.Env, b.env...)
+	b.server.Dir, b.server.Env = b.dir, slices.Concat(Environment(b.TempDir()), b.prefix.Env(), b.env)
 	if err := b.server.Start(); err != nil {
 		b.Fatal(err)
 	}
@@ -147,7 +147,7 @@ func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 	local := filepath.Dir(must(filepath.Glob(user + "/AppData/Local/Microsoft"))[0])
 	add := func(name, program string, replaces []int) *installed {
 		b := &installed{T: t, prefix: prefix, dir: filepath.Join(local, "Adom Bridge", "bridges-cache", name)}
-		b.env = append(host.Env(), "ADOM_BIND_HOST=127.0.0.1", "PUP_DOWNLOAD_URL=http://127.0.0.1:0")
+		b.env = append(host.Env(), "ADOM_BIND_HOST=127.0.0.1")
 		b.install(site.URL + "/dist/adom-bridge-" + name + "-manifest.json")
 		version := make([]int, 3)
 		if _, _ = fmt.Sscanf(b.Version, "%d.%d.%d", &version[0], &version[1], &version[2]); slices.Compare(version, replaces) <= 0 {
