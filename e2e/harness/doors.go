@@ -8,6 +8,7 @@ import (
 	"net/http"
 	"os/exec"
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -63,7 +64,13 @@ type HTTPDoor struct {
 // HTTP starts the program as ab does. It is killed when the test ends.
 func (u *User) HTTP() *HTTPDoor {
 	u.T.Helper()
-	server := u.Command("--port", "0")
+	return u.HTTPOn(0)
+}
+
+// HTTPOn is HTTP on a given port.
+func (u *User) HTTPOn(port int) *HTTPDoor {
+	u.T.Helper()
+	server := u.Command("--port", strconv.Itoa(port))
 	stderr, err := server.StderrPipe()
 	if err == nil {
 		err = server.Start()
