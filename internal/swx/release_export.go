@@ -57,7 +57,9 @@ func openWorkshop(dataDir, outputPath, fingerprint string) (w workshop, err erro
 			_ = os.RemoveAll(filepath.Join(all, other.Name()))
 		}
 	}
-	if w.log, err = w.file().Load(); err != nil || w.log.Fingerprint != fingerprint {
+	if w.log, err = w.file().Load(); errors.Is(err, state.ErrNewerFormat) {
+		w.leave()
+	} else if err != nil || w.log.Fingerprint != fingerprint {
 		w.log = workLog{fingerprint, map[string]int{}}
 		if err = cmp.Or(os.RemoveAll(w.dir), w.file().Save(w.log)); err != nil {
 			w.leave()

@@ -13,8 +13,8 @@ import (
 	"time"
 )
 
-// ErrNewerFormat marks a file that a later release wrote.
-var ErrNewerFormat = errors.New("it was written by a newer release")
+// ErrNewerFormat marks a file that a later release wrote. Such a file is neither replaced nor removed.
+var ErrNewerFormat = errors.New("a newer release wrote it; use that release, or move the file away")
 
 // File is a JSON document that carries its format version.
 type File[T any] struct {
@@ -79,11 +79,29 @@ func (f File[T]) Save(value T) error {
 	if err != nil {
 		return err
 	}
+	if err := f.refuseNewer(); err != nil {
+		return err
+	}
 	raw = append(raw, '\n')
 	if err = Replace(f.Path, raw); err == nil && f.Backup {
 		err = os.WriteFile(f.Path+".bak", raw, 0o600) // a crash can tear only one of the two
 	}
 	return err
+}
+
+// Remove deletes the document, but not its backup.
+func (f File[T]) Remove() error {
+	if err := f.refuseNewer(); err != nil {
+		return err
+	}
+	return os.Remove(f.Path)
+}
+
+func (f File[T]) refuseNewer() error {
+	if _, err := (File[json.RawMessage]{Path: f.Path, Version: f.Version}).read(); errors.Is(err, ErrNewerFormat) {
+		return err
+	}
+	return nil
 }
 
 // Replace gives one of our own files new content, in one step, readable by this user only.

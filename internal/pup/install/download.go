@@ -77,7 +77,10 @@ func (i *Installer) attempt(ctx context.Context, t transfer, address string) err
 		return err
 	}
 	var have int64
-	known, _ := t.origin.Load() // with a damaged record the download starts again
+	known, err := t.origin.Load() // with a damaged record the download starts again
+	if errors.Is(err, state.ErrNewerFormat) {
+		return err
+	}
 	if known.URL == address && known.ETag != "" {
 		have = min(stored.Size(), known.Size-1) // asking for the last byte shows whether a whole file is still current
 	}

@@ -208,7 +208,7 @@ func (s *Session) end(ctx context.Context) error {
 		}
 		delete(m.sessions, fold(s.Name))
 		m.hooks.Ended(s)
-		os.Remove(m.file(s.Name).Path)
+		_ = m.file(s.Name).Remove() // it may never have been saved
 		left, unused = s.tabs, s.profile.link
 		s.link, s.tabs = nil, nil
 		for _, other := range m.sessions {

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -12,10 +13,13 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"deskhand/internal/bridge/state"
 	"deskhand/internal/desktop"
 	"deskhand/internal/swx/machine"
 	"deskhand/internal/swx/sim"
 )
+
+const formatVersion = 1
 
 type stored struct {
 	FormatVersion int
@@ -36,8 +40,12 @@ func In(dir string) Machine {
 		}
 		pc := New(time.Now().Round(0))
 		before, err := os.ReadFile(path)
+		file := stored{formatVersion, pc}
 		if err == nil {
-			err = json.Unmarshal(before, &stored{PC: pc})
+			err = json.Unmarshal(before, &file)
+		}
+		if file.FormatVersion > formatVersion {
+			err = fmt.Errorf("%s has format %d: %w", path, file.FormatVersion, state.ErrNewerFormat)
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
 			return err
@@ -50,7 +58,7 @@ func In(dir string) Machine {
 		if err = use(pc); pc.reflect(world) {
 			err = errors.Join(err, world.Save(dir))
 		}
-		if after, _ := json.Marshal(stored{1, pc}); !bytes.Equal(before, after) {
+		if after, _ := json.Marshal(stored{formatVersion, pc}); !bytes.Equal(before, after) {
 			err = errors.Join(err, os.WriteFile(path+".new", after, 0o600), os.Rename(path+".new", path))
 		}
 		return err
