@@ -84,15 +84,16 @@ func (c *client) call(why intent, verb string, args Args) Reply {
 // tally is what the clients of one program saw.
 type tally struct {
 	mu                       sync.Mutex
-	succeeded                map[string]int // by door
-	failed, refused          map[string]int // by code; a trespass is refused
-	writes                   []string       // the reasons of those that succeeded
+	succeeded                map[string]int    // by door
+	failed, refused          map[string]int    // by code; a trespass is refused
+	examples                 map[string]string // the latest failure with each code
+	writes                   []string          // the reasons of those that succeeded
 	dropped, polls           int
 	slowestPoll, allPollTime time.Duration
 }
 
 func newTally() *tally {
-	return &tally{succeeded: map[string]int{}, failed: map[string]int{}, refused: map[string]int{}}
+	return &tally{succeeded: map[string]int{}, failed: map[string]int{}, refused: map[string]int{}, examples: map[string]string{}}
 }
 
 func (y *tally) count(door string, why intent, reason string, reply Reply) {
@@ -103,6 +104,7 @@ func (y *tally) count(door string, why intent, reason string, reply Reply) {
 		y.refused[reply.ErrorCode]++
 	case !reply.Success:
 		y.failed[reply.ErrorCode]++
+		y.examples[reply.ErrorCode] = reason + ": " + reply.Error
 	default:
 		if y.succeeded[door]++; why == write {
 			y.writes = append(y.writes, reason)
@@ -147,6 +149,9 @@ func (y *tally) checkWork(t *testing.T, name string) {
 func (y *tally) report(t *testing.T, name string) {
 	t.Logf("%s: %d calls succeeded: %v", name, sum(y.succeeded), y.succeeded)
 	t.Logf("%s: %d failed: %v; %d more lost their HTTP connection at a kill", name, sum(y.failed), y.failed, y.dropped)
+	for code, example := range y.examples {
+		t.Logf("  %s, as in %s", code, example)
+	}
 	t.Logf("%s: %d tries at the user's work failed: %v", name, sum(y.refused), y.refused)
 	t.Logf("%s: /status answered %d times, in %s on average and %s at most", name, y.polls,
 		(y.allPollTime / time.Duration(max(y.polls, 1))).Round(100*time.Microsecond), y.slowestPoll.Round(time.Millisecond))

@@ -96,7 +96,7 @@ func (s *soak) work(length time.Duration, victims ...victim) {
 
 // killFor counts the gaps in successful calls, so that a slow machine does as much between kills as a fast one.
 func (s *soak) killFor(length time.Duration, victims []victim) {
-	const longestGap = 40
+	const longestGap = 20
 	end := time.Now().Add(length)
 	for round := 0; ; round++ {
 		for _, next := range s.random.Perm(len(victims)) {
