@@ -158,18 +158,11 @@ print("seconds for each solid:", (time.time() - start) / len(solids))
 	})
 }
 
-// BenchmarkTenTimesTheClashes turns every shaft its own way, so that no two pairs are alike.
 func BenchmarkTenTimesTheClashes(b *testing.B) {
 	u := swx.User(b)
-	plate, shaft := holed("plate", 10, 8, 32), tubePart("shaft", 10.2, 0, 20, 32)
 	peak := 0.0
 	check := func(instances int) func() time.Duration {
-		top := sw.New(strconv.Itoa(instances) + ".SLDASM")
-		for i := range instances / 2 {
-			x, y := float64(i%50*45), float64(i/50*45)
-			top.Add(sw.Component{Of: plate, At: sw.At(x, y, 0)}, sw.Component{Of: shaft, At: sw.Turned(zAxis, float64(i)*0.07, x, y, -5)})
-		}
-		save(u, ".", top, plate, shaft)
+		pressFits(u, instances)
 		return func() time.Duration {
 			start := time.Now()
 			out, megabytes := peakMemory(u, "interference", strconv.Itoa(instances)+".SLDASM")

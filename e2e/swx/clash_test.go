@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"strings"
 	"testing"
 
 	. "deskhand/e2e/harness"
@@ -119,4 +120,25 @@ func TestClearance(t *testing.T) {
 	measure("small", "cube-1").Has("distanceMm", 0).Has("overlapping", true)
 	measure("cube", "lost").Has("distanceMm", nil).Has("distanceKnown", false)
 	measure("cube-1", "cueb-2").Refused("unknown_component", `"cube-2"`)
+}
+
+// pressFits saves an assembly that is named after its size. Every shaft is turned its own way, so that no two pairs are alike.
+func pressFits(u *User, instances int) string {
+	plate, shaft, top := holed("plate", 10, 8, 32), tubePart("shaft", 10.2, 0, 20, 32), sw.New(fmt.Sprint(instances, ".SLDASM"))
+	for i := range instances / 2 {
+		x, y := float64(i%50*45), float64(i/50*45)
+		top.Add(sw.Component{Of: plate, At: sw.At(x, y, 0)}, sw.Component{Of: shaft, At: sw.Turned(zAxis, float64(i)*0.07, x, y, -5)})
+	}
+	save(u, ".", top, plate, shaft)
+	return fmt.Sprint(instances, ".SLDASM")
+}
+
+func TestALongClashCheckShowsProgressAndCanBeCancelled(t *testing.T) {
+	u := project(t)
+	door := u.With("SWX_PATIENCE=100ms").HTTP()
+	job := Args{"jobId": door.Call("interference", Args{"filePath": pressFits(u, 10_000)}).Get("jobId"), "waitSeconds": 0}
+	Await(t, "it counts the pairs", func() bool { return strings.Contains(string(door.Call("progress", job).Raw), `"total":5000`) })
+	Await(t, "it has stopped", func() bool {
+		return strings.Contains(string(door.Call("progress", with(job, Args{"cancel": true})).Raw), `"errorCode":"cancelled"`)
+	})
 }

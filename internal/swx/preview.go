@@ -48,12 +48,12 @@ func needExtension(path verb.OutputPath, extension string) error {
 // picture is a PNG that was written, under the names by which ab copies it to the caller.
 type picture struct {
 	FullPath string `json:"fullPath"`
-	SafePath string `json:"safePath" doc:"the same file"`
+	SafePath string `json:"safePath" doc:"the same file, or a smaller copy of a large screenshot"`
 	Width    int    `json:"width"`
 	Height   int    `json:"height"`
 }
 
-func (p picture) Picture() string { return p.FullPath }
+func (p picture) Picture() string { return p.SafePath }
 
 func (p picture) Print(printer *text.Printer) {
 	printer.Line("Wrote %s (%d x %d).", p.FullPath, p.Width, p.Height)

@@ -1,15 +1,10 @@
 package swx
 
 import (
-	"bytes"
 	"context"
-	"errors"
 	"image"
-	"image/jpeg"
 	"image/png"
 	"io"
-	"path/filepath"
-	"strings"
 	"time"
 
 	"golang.org/x/image/draw"
@@ -50,45 +45,31 @@ type screenshotIn struct {
 	OutputPath verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new PNG file; one in the data folder by default"`
 }
 
-func (in screenshotIn) Validate() error {
-	if in.OutputPath != "" && !strings.EqualFold(filepath.Ext(string(in.OutputPath)), ".png") {
-		return errors.New("outputPath must end in .png")
-	}
-	return nil
-}
-
-type screenshotOut struct {
-	FullPath string `json:"fullPath"`
-	SafePath string `json:"safePath" doc:"the same, or a smaller copy that a model can take"`
-	Width    int    `json:"width"`
-	Height   int    `json:"height"`
-}
-
-func (out screenshotOut) Picture() string { return out.SafePath }
+func (in screenshotIn) Validate() error { return needExtension(in.OutputPath, ".png") }
 
 func (sw *solidworks) screenshot() verb.Verb {
-	return verb.Def[screenshotIn, screenshotOut]{
+	return verb.Def[screenshotIn, picture]{
 		Name: "screenshot", Aliases: []string{"take_screenshot"},
 		Summary: "Take a picture of a SOLIDWORKS window, and of no other, without raising it.",
 		Plan:    verb.Always[screenshotIn](byWindows(verb.Read)),
-		Run: func(ctx context.Context, call *verb.Call, in screenshotIn) (out screenshotOut, err error) {
-			picture, err := sw.capture(ctx, in.Handle)
+		Run: func(ctx context.Context, call *verb.Call, in screenshotIn) (out picture, err error) {
+			full, err := sw.capture(ctx, in.Handle)
 			if err != nil {
 				return out, err
 			}
-			write := func(path string, picture image.Image) (_ string, err error) {
+			write := func(path string, content image.Image) (_ string, err error) {
 				if path == "" {
 					if path, err = call.Scratch("solidworks.png"); err != nil {
 						return "", err
 					}
 				}
-				return path, call.WriteFile(path, func(w io.Writer) error { return png.Encode(w, picture) })
+				return path, call.WriteFile(path, func(w io.Writer) error { return png.Encode(w, content) })
 			}
-			out.Width, out.Height = picture.Rect.Dx(), picture.Rect.Dy()
-			out.FullPath, err = write(string(in.OutputPath), picture)
+			out.Width, out.Height = full.Rect.Dx(), full.Rect.Dy()
+			out.FullPath, err = write(string(in.OutputPath), full)
 			if out.SafePath = out.FullPath; err == nil && max(out.Width, out.Height) > safeSide {
-				small := image.NewRGBA(image.Rectangle{Max: picture.Rect.Size().Mul(safeSide).Div(max(out.Width, out.Height))})
-				draw.CatmullRom.Scale(small, small.Rect, picture, picture.Rect, draw.Src, nil)
+				small := image.NewRGBA(image.Rectangle{Max: full.Rect.Size().Mul(safeSide).Div(max(out.Width, out.Height))})
+				draw.CatmullRom.Scale(small, small.Rect, full, full.Rect, draw.Src, nil)
 				out.SafePath, err = write("", small)
 			}
 			return out, err
@@ -106,31 +87,18 @@ func (sw *solidworks) watch() verb.Verb {
 			if _, err := sw.ownWindow(ctx, 0); err != nil && !in.Stop {
 				return watch.View{}, err
 			}
-			return sw.views.Watch(ctx, sw.ab.For(call.Caller), watch.Subject{Title: hostApp, Source: sw.film}, in)
+			return sw.views.Watch(ctx, sw.ab.For(call.Caller), watch.Subject{Title: hostApp, Source: watch.Poll(time.Second/2, sw.frame)}, in)
 		},
 	}
 }
 
-// film shows the frame whenever it has changed. While it cannot be drawn, the last picture stays.
-func (sw *solidworks) film(ctx context.Context, show func([]byte)) error {
-	var last []byte
-	for ticks := time.Tick(time.Second / 2); ; {
-		picture, err := sw.capture(ctx, 0)
-		if verb.HasCode(err, codeNotAttributed) {
-			return err
-		}
-		if err == nil && !bytes.Equal(picture.Pix, last) {
-			var encoded bytes.Buffer
-			if err := jpeg.Encode(&encoded, picture, &jpeg.Options{Quality: 85}); err != nil {
-				return err
-			}
-			show(encoded.Bytes())
-			last = picture.Pix
-		}
-		select {
-		case <-ticks:
-		case <-ctx.Done():
-			return nil
-		}
+// frame is for a live view. While the window cannot be drawn, its last picture stays.
+func (sw *solidworks) frame(ctx context.Context) (image.Image, error) {
+	switch picture, err := sw.capture(ctx, 0); {
+	case err == nil:
+		return picture, nil
+	case verb.HasCode(err, codeNotAttributed):
+		return nil, err
 	}
+	return nil, nil
 }

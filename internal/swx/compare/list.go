@@ -25,20 +25,9 @@ const (
 	totalHeadings  = " total totals sum subtotal grandtotal summe gesamt totale 合计 合計 "
 )
 
-func plain(heading string) string {
-	return strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, design.Fold(heading))
-}
-
-func isOneOf(headings, cell string) bool { return strings.Contains(headings, " "+plain(cell)+" ") }
-
 func mentionsQuantity(cell string) bool {
 	words := strings.FieldsFunc(cell, func(r rune) bool { return !unicode.IsLetter(r) })
-	return isOneOf(quantityHeadings, cell) || slices.ContainsFunc(words, func(word string) bool { return isOneOf(quantityHeadings, word) })
+	return design.IsOneOf(quantityHeadings, cell) || slices.ContainsFunc(words, func(word string) bool { return design.IsOneOf(quantityHeadings, word) })
 }
 
 // layout is where a list is in its sheet.
@@ -92,9 +81,9 @@ func locate(sheet table.Sheet, known map[string]*Line, asked Columns) (best *lay
 	for r, row := range sheet.Rows[:min(len(sheet.Rows), 100)] {
 		filled := len(slices.DeleteFunc(slices.Clone(row), func(cell string) bool { _, isNumber := design.ParseAmount(cell); return cell == "" || isNumber }))
 		for c, cell := range row {
-			named := isOneOf(numberHeadings, cell)
+			named := design.IsOneOf(numberHeadings, cell)
 			if asked.PartNumber != "" {
-				if named = plain(cell) == plain(asked.PartNumber); !named {
+				if named = design.Plain(cell) == design.Plain(asked.PartNumber); !named {
 					continue
 				}
 			}
@@ -106,7 +95,7 @@ func locate(sheet table.Sheet, known map[string]*Line, asked Columns) (best *lay
 				score += 1000
 			}
 			if slices.ContainsFunc(row, func(cell string) bool {
-				return mentionsQuantity(cell) || (cell != "" && plain(cell) == plain(asked.Quantity))
+				return mentionsQuantity(cell) || (cell != "" && design.Plain(cell) == design.Plain(asked.Quantity))
 			}) {
 				score += 2000
 			}
@@ -120,9 +109,9 @@ func locate(sheet table.Sheet, known map[string]*Line, asked Columns) (best *lay
 
 func (l *layout) quantityColumn(asked string) (int, error) {
 	headings := l.Rows[l.header]
-	tests := []func(string) bool{func(cell string) bool { return isOneOf(quantityHeadings, cell) }, mentionsQuantity}
+	tests := []func(string) bool{func(cell string) bool { return design.IsOneOf(quantityHeadings, cell) }, mentionsQuantity}
 	if asked != "" {
-		tests = []func(string) bool{func(cell string) bool { return plain(cell) == plain(asked) }}
+		tests = []func(string) bool{func(cell string) bool { return design.Plain(cell) == design.Plain(asked) }}
 	}
 	for _, isQuantity := range tests {
 		var found []string
@@ -146,7 +135,7 @@ func (l *layout) lines(quantity int, known map[string]*Line) (lines []Line, err 
 		number, amount := l.At(r, l.number), l.At(r, quantity)
 		isOwn := number != "" && known[numberKey(number)] != nil
 		// These are a section's title, a note, a repeated header and a total.
-		if !isOwn && (number == "" || amount == "" || number == l.At(l.header, l.number) || isOneOf(totalHeadings, number)) {
+		if !isOwn && (number == "" || amount == "" || number == l.At(l.header, l.number) || design.IsOneOf(totalHeadings, number)) {
 			continue
 		}
 		if strings.ContainsRune(number, unicode.ReplacementChar) {

@@ -3,6 +3,7 @@ package design
 import (
 	"path"
 	"strings"
+	"unicode"
 )
 
 // Filter selects by property: each name must have a value that matches its pattern. A pattern that
@@ -28,3 +29,16 @@ func Matches(pattern, text string) bool {
 	matched, _ := path.Match(plain(pattern), plain(text))                              // all that could be malformed is escaped
 	return matched
 }
+
+// Plain keeps only the letters and digits of a heading, in one case.
+func Plain(heading string) string {
+	return strings.Map(func(r rune) rune {
+		if unicode.IsLetter(r) || unicode.IsDigit(r) {
+			return r
+		}
+		return -1
+	}, Fold(heading))
+}
+
+// IsOneOf compares a heading with words that are set between spaces, whatever its case and punctuation.
+func IsOneOf(words, heading string) bool { return strings.Contains(words, " "+Plain(heading)+" ") }

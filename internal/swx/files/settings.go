@@ -85,15 +85,15 @@ func parseSettings(raw []byte, root string) (Settings, error) {
 		return settings, fmt.Errorf("line %d: %w", line, err)
 	}
 	for i, path := range settings.SearchPaths {
-		settings.SearchPaths[i] = within(root, path)
+		settings.SearchPaths[i] = resolveAgainst(root, path)
 	}
 	if settings.Toolbox != "" {
-		settings.Toolbox = within(root, settings.Toolbox)
+		settings.Toolbox = resolveAgainst(root, settings.Toolbox)
 	}
 	return settings, err
 }
 
-func within(root, path string) string {
+func resolveAgainst(root, path string) string {
 	if path = strings.ReplaceAll(path, `\`, "/"); filepath.IsAbs(path) {
 		return filepath.Clean(path)
 	}

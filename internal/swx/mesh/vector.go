@@ -58,7 +58,6 @@ func EmptyBox() Box {
 	return Box{Vector{far, far, far}, Vector{-far, -far, -far}}
 }
 
-func (b Box) IsEmpty() bool  { return b.Min.X > b.Max.X }
 func (b Box) Size() Vector   { return b.Max.Sub(b.Min) }
 func (b Box) Center() Vector { return b.Min.Add(b.Max).Scale(0.5) }
 

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/design"
 	"deskhand/internal/table"
 	"deskhand/sldfile"
 )
@@ -31,7 +32,7 @@ func fileColumn(s table.Sheet, header int) (column, certainty int) {
 		len(slices.DeleteFunc(slices.Clone(s.Rows[header]), func(cell string) bool { return cell == "" })) < 2 {
 		return 0, 0
 	}
-	if column = slices.IndexFunc(s.Rows[header], func(cell string) bool { return isOneOf(fileHeadings, cell) }); column >= 0 {
+	if column = slices.IndexFunc(s.Rows[header], func(cell string) bool { return design.IsOneOf(fileHeadings, cell) }); column >= 0 {
 		return column, 2
 	}
 	if next := slices.IndexFunc(s.Rows[header+1:], func(row []string) bool { return !blank(row) }); next >= 0 {
@@ -54,7 +55,7 @@ func Properties(sheets []table.Sheet, only []string, find func(name string) (str
 		return nil, nil, cmp.Or(err, unreadable)
 	}
 	file, _ := fileColumn(g.Sheet, g.header)
-	configuration := slices.IndexFunc(g.Rows[g.header], func(cell string) bool { return isOneOf(configurationHeadings, cell) })
+	configuration := slices.IndexFunc(g.Rows[g.header], func(cell string) bool { return design.IsOneOf(configurationHeadings, cell) })
 	columns, err := g.propertyColumns(rows, only, file, configuration)
 	if err != nil {
 		return nil, nil, err
@@ -102,7 +103,7 @@ func (g grid) propertyColumns(rows []int, only []string, file, configuration int
 	var names []string
 	for _, c := range g.columns(rows) {
 		switch name := propertyName(g.heading(c)); {
-		case c == file || c == configuration || isRemark(name) || isOneOf(fileHeadings, g.heading(c)) || only != nil && among(only, name) == "":
+		case c == file || c == configuration || isRemark(name) || design.IsOneOf(fileHeadings, g.heading(c)) || only != nil && among(only, name) == "":
 		case name == "":
 			return nil, g.fail(g.header, c, "this column has values, and no heading")
 		case among(names, name) != "":

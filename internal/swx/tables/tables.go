@@ -9,7 +9,6 @@ import (
 	"unicode"
 
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/swx/design"
 	"deskhand/internal/table"
 )
 
@@ -80,17 +79,6 @@ func (g grid) columns(body []int) (used []int) {
 // heading has single spaces, whatever was typed.
 func (g grid) heading(column int) string {
 	return strings.Join(strings.Fields(g.At(g.header, column)), " ")
-}
-
-// isOneOf compares a heading with words that are set between spaces, whatever its case and punctuation.
-func isOneOf(words, heading string) bool {
-	plain := strings.Map(func(r rune) rune {
-		if unicode.IsLetter(r) || unicode.IsDigit(r) {
-			return r
-		}
-		return -1
-	}, design.Fold(heading))
-	return strings.Contains(words, " "+plain+" ")
 }
 
 // isRemark recognises a column that is for people only.

@@ -94,7 +94,7 @@ func Variants(sheets []table.Sheet, master live.Master) (variants []Variant, war
 	var found bool
 	f.grid, found, err = findHeader(sheets, func(s table.Sheet, row int) (score int) {
 		for _, cell := range s.Rows[row] {
-			if _, known := columnFor(master, cell); known || isOneOf(nameHeadings, cell) {
+			if _, known := columnFor(master, cell); known || design.IsOneOf(nameHeadings, cell) {
 				score++
 			}
 		}
@@ -128,7 +128,7 @@ func Variants(sheets []table.Sheet, master live.Master) (variants []Variant, war
 		switch earlier, repeated := first[design.Fold(v.Name)]; {
 		case v.Name == "":
 			return nil, nil, f.fail(row, f.name, "the variant has no name")
-		case row == f.rows[len(f.rows)-1] && isOneOf(" total totals sum grandtotal summe gesamt totale 合计 合計 ", v.Name):
+		case row == f.rows[len(f.rows)-1] && design.IsOneOf(" total totals sum grandtotal summe gesamt totale 合计 合計 ", v.Name):
 			warnings = append(warnings, fmt.Sprintf("%s (%q) was taken for a sum, and passed over", f.Place(row, f.name), v.Name))
 			continue
 		case repeated:
@@ -153,7 +153,7 @@ func (f *family) understand() error {
 	for _, c := range used {
 		meaning, known := columnFor(f.master, f.heading(c))
 		switch i := slices.IndexFunc(f.order, func(o int) bool { return f.meaning[o].key() == meaning.key() }); {
-		case f.name < 0 && meaning.parameter == nil && isOneOf(nameHeadings, f.heading(c)):
+		case f.name < 0 && meaning.parameter == nil && design.IsOneOf(nameHeadings, f.heading(c)):
 			f.name = c
 		case !known:
 			unknown = append(unknown, c)
@@ -170,7 +170,7 @@ func (f *family) understand() error {
 		f.name, unknown = first, slices.DeleteFunc(unknown, func(c int) bool { return c == first })
 	}
 	for _, c := range unknown {
-		if !isOneOf(" comment comments note notes remark remarks ", f.heading(c)) {
+		if !design.IsOneOf(" comment comments note notes remark remarks ", f.heading(c)) {
 			return f.unknownHeading(c)
 		}
 	}
@@ -250,9 +250,9 @@ func (f *family) changes(row int) (changes live.Changes, err error) {
 				err = f.fail(row, c, "%s: %v", meaning.parameter.Name, err)
 			}
 			changes.Parameters = append(changes.Parameters, live.SetParameterArgs{Name: meaning.parameter.Name, Quantity: q})
-		case isOneOf(" s suppressed suppress 1 ", cell):
+		case design.IsOneOf(" s suppressed suppress 1 ", cell):
 			changes.Suppress = append(changes.Suppress, meaning.suppress)
-		case isOneOf(" u unsuppressed unsuppress r resolved 0 ", cell):
+		case design.IsOneOf(" u unsuppressed unsuppress r resolved 0 ", cell):
 			changes.Unsuppress = append(changes.Unsuppress, meaning.suppress)
 		default:
 			err = f.fail(row, c, "%q must be S for suppressed, or U for unsuppressed", cell)
