@@ -23,10 +23,10 @@ import (
 	"deskhand/e2e/harness/bus"
 )
 
-// marker is a password that JSON, URLs, HTML and CSV all escape. No spelling of it lacks markerCore.
+// marker is a password that JSON, URLs, HTML and CSV all escape, and whose spaces a page squeezes. No spelling of it lacks markerCore.
 const (
 	markerCore = "Zq7MARKERx"
-	marker     = `a "` + markerCore + `",&<ü`
+	marker     = `a  "` + markerCore + `",&<ü`
 )
 
 // witness keeps every reply, to show at the end that the marker was in none.

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"log"
+	"slices"
 	"strings"
 	"time"
 	"unicode/utf8"
@@ -177,6 +178,9 @@ func (p *pup) offerToSave(typed page.Typed) {
 		return
 	}
 	body := fmt.Sprintf("pup can keep the password of %s on %s in your keyring. Agents can then sign in there without seeing it.", notify.Quote(login.Username), origin)
+	if accounts, _ := p.vault.Accounts(); slices.Contains(accounts, login.Account) { // Has could read them
+		body += " It replaces the password that is saved for this login."
+	}
 	agreed, err := notify.Ask(ctx, p.host, notice("Save this login?", body), "Save")
 	if declined = !agreed && err == nil; !agreed {
 		return

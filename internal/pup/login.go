@@ -73,13 +73,16 @@ func (p *pup) login(ctx context.Context, t turn, in loginIn) (out loginOut, err 
 	after, err := t.awaitForm(ctx, func(f *page.LoginForm) bool { return !f.AsksPassword() || t.tab.Tally().Pages > pages })
 	if err == nil && after.AsksPassword() {
 		after.ClearPasswords(ctx)
-		return out, verb.Fail("login_rejected", "the login was sent, and the site still asks for a password").WithDetails(out).
+		err = verb.Fail("login_rejected", "the login was sent, and the site still asks for a password").
 			WithHint("Do not call login again: repeated failures can lock the account. Take a snapshot to see why, and tell the user.")
 	}
 	news := t.session.News(ctx, t.tab)
 	out.URL, out.TabClosed, out.NewTabs = news.URL, news.TabClosed, append(out.NewTabs, news.NewTabs...)
 	if verb.HasCode(err, "tab_closed") { // as a sign-in popup does
 		err = nil
+	}
+	if err != nil {
+		t.call.Attach("used", out.Used)
 	}
 	return out, err
 }

@@ -35,7 +35,7 @@ func (s *Secrets) Add(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		if len(value) >= shortestSecret && len(value) <= longestSecret && !slices.Contains(s.seen, value) {
+		if value = squeeze(value); len(value) >= shortestSecret && len(value) <= longestSecret && !slices.Contains(s.seen, value) {
 			s.seen = append(s.seen[max(0, len(s.seen)+1-keptSecrets):], value)
 			s.anyOne = anyOf(slices.Concat(s.seen, s.guarded))
 		}
@@ -47,12 +47,15 @@ func (s *Secrets) Guard(values ...string) {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	for _, value := range values {
-		if len(value) <= longestSecret && !slices.Contains(s.guarded, value) {
+		if value = squeeze(value); value != "" && len(value) <= longestSecret && !slices.Contains(s.guarded, value) {
 			s.guarded = append(s.guarded, value)
 			s.anyOne, s.guardedOne = anyOf(slices.Concat(s.seen, s.guarded)), anyOf(s.guarded)
 		}
 	}
 }
+
+// squeeze treats white space as a page does that shows a value as text.
+func squeeze(value string) string { return strings.Join(strings.Fields(value), " ") }
 
 // anyOf matches a short value only as a whole word.
 func anyOf(values []string) *regexp.Regexp {
@@ -77,12 +80,13 @@ func anySpelling(value string) string {
 			pattern.WriteRune(r)
 			continue
 		}
+		if r == ' ' {
+			pattern.WriteString(`(?i:[\s\pZ+]|\\t|%(?:25)?(?:20|09)|%c2%a0|&nbsp;)+`)
+			continue
+		}
 		var percent string
 		for _, b := range []byte(string(r)) {
 			percent += fmt.Sprintf("%%(?:25)?%02x", b)
-		}
-		if r == ' ' {
-			percent += `|\+`
 		}
 		fmt.Fprintf(&pattern, `(?i:%s|\\u%04x|&#?\w{2,6};|(?-i:\\?%s))`, percent, r, regexp.QuoteMeta(string(r)))
 	}

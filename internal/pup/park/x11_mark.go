@@ -47,11 +47,8 @@ func (d *x11) Flash(ctx context.Context, w Window, on bool) State {
 	return Backgrounded
 }
 
-// keepTitle adds the suffix to the window's title. The page's own stays as it is.
+// keepTitle adds the suffix to the window's title. It appends, so a title that the browser sets meanwhile is not lost.
 func (d *x11) keepTitle(x *xWindow) {
-	// The browser must not write a new title between our reading and writing.
-	xproto.GrabServer(d.Conn)
-	defer xproto.UngrabServer(d.Conn)
 	name := d.Atom("_NET_WM_NAME")
 	title, err := xproto.GetProperty(d.Conn, false, x.id, name, xproto.GetPropertyTypeAny, 0, 1<<16).Reply()
 	if err == nil && title != nil && !strings.HasSuffix(string(title.Value), x.suffix) {
