@@ -95,7 +95,7 @@ func (out releaseOut) NextStep() string {
 	case out.Complete:
 		return ""
 	case out.Source == fromFile:
-		return "The release is incomplete: STEP, PDF and DXF need a running SOLIDWORKS, and these STLs are only of display quality."
+		return "The release is incomplete: STEP, PDF and DXF need a running SOLIDWORKS (see start), and these STLs are only of display quality."
 	}
 	return "The release is incomplete. Mend what leftOut names, and release again to a new path."
 }
@@ -122,7 +122,7 @@ func (sw *solidworks) release() verb.Verb {
 		Name: "release", Everyday: true, AppOptional: true, Timeout: allDay,
 		Summary: "Make the package for the shop: BOM, review page, STEP and STL of each part, PDF of each drawing, DXF of sheet metal, and checksums.",
 		Details: "It works from saved files, opens them read-only, and refuses unsaved changes. It carries on past a bad file: check `complete`. " +
-			"If it is interrupted, the same call resumes it. With no SOLIDWORKS it makes what files allow.",
+			"If it is interrupted, the same call resumes it. It uses SOLIDWORKS if that is running, and otherwise makes what files allow.",
 		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM","outputPath":"SB-100.zip","filter":{"Source":"!Buy"}}`,
 		Plan: func(in releaseIn) verb.Plan {
 			plan := in.plan(verb.Create)

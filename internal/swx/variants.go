@@ -17,6 +17,7 @@ import (
 	"deskhand/internal/swx/files"
 	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/live"
+	"deskhand/internal/swx/mesh"
 	"deskhand/internal/swx/tables"
 	"deskhand/internal/table"
 )
@@ -115,13 +116,16 @@ func (out variantsOut) ExitCode() int { return exitCodeOf(out.Complete) }
 
 func (out variantsOut) table() table.Table {
 	t := table.Table{Header: []string{"Row", "Variant", "Volume mm³", "Mass kg", "Size mm", "Result"}}
+	rounded := func(decimals int) func(float64) table.Cell {
+		return func(n float64) table.Cell { return table.Number(mesh.Round(n, decimals)) }
+	}
 	for _, v := range out.Variants {
 		size, result := strings.ReplaceAll(triple(v.SizeMm), ",", " x"), cmp.Or(v.Error, strings.Join(v.Files, ", "))
 		if n := v.Interferences; n != nil && *n > 0 {
 			result = text.Count(*n, "interference") + ": " + result
 		}
 		t.Rows = append(t.Rows, []table.Cell{
-			table.Number(float64(v.Row)), table.Text(v.Name), table.Optional(v.VolumeMm3, table.Number), table.Optional(v.MassKg, table.Number),
+			table.Number(float64(v.Row)), table.Text(v.Name), table.Optional(v.VolumeMm3, rounded(2)), table.Optional(v.MassKg, rounded(6)),
 			table.Text(size), table.Text(map[bool]string{false: "FAILED: "}[v.OK] + result),
 		})
 	}

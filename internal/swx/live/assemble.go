@@ -243,8 +243,9 @@ func (m *modeller) suppress(a script.Suppress) error {
 		}
 		names = append(names, c.name)
 	}
-	before := suppressedIn(m.Target, "")
-	m.undo = append(m.undo, func() { _ = m.restoreSuppression(before) }) // the rollback checks
+	if m.suppressed == nil {
+		m.suppressed = append([]string{}, suppressedIn(m.Target, "")...)
+	}
 	for _, name := range names {
 		if err := m.setSuppressed(name, a.On); err != nil {
 			return err

@@ -88,6 +88,8 @@ type modeller struct {
 	made     []string        // and its components
 	linked   bool
 	undo     []func()
+	// suppressed is what was so before the first step that changed that.
+	suppressed []string
 
 	aliases  map[string]string   // the instance for each name that the script gave
 	sources  map[string]Document // the files that it uses, by path
@@ -286,6 +288,10 @@ func (m *modeller) rollBack(start bulk, equationsBefore int) error {
 	for i := d.Equations().Count() - 1; i >= equationsBefore; i-- {
 		d.Equations().Delete(i)
 	}
+	var stillSuppressed error
+	if m.suppressed != nil { // first, since nothing else can be done to a suppressed component
+		stillSuppressed = m.restoreSuppression(m.suppressed)
+	}
 	for _, undo := range slices.Backward(m.undo) {
 		undo()
 	}
@@ -309,7 +315,7 @@ func (m *modeller) rollBack(start bulk, equationsBefore int) error {
 	if changed(start.volume, m.measure().volume) != 0 {
 		return errors.New("the volume is not what it was")
 	}
-	return nil
+	return stillSuppressed
 }
 
 // checkFaults fails if the Target has a rebuild error that it did not have before.
