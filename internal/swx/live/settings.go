@@ -140,11 +140,12 @@ var RewriteProperties = Op[RewriteArgs, Answer]{Terms{Name: "rewrite_properties"
 	if s.Target, err = s.borrow(OpenArgs{Path: in.Path}, false); err != nil {
 		return Answer{}, err
 	}
+	if s.Warnings != nil { //guard:TestBatchPropertiesNeverRepointAnAssembly
+		return Answer{}, saveFailed(s.Target, errors.New("that would change its references: "+s.Warnings[0]))
+	}
 	switch d := s.Target; {
 	case d.state.Unsaved && !s.borrowed():
 		return Answer{}, verb.Fail(CodeUnsaved, "%s has unsaved changes, which would be saved too", d.Identity.Title).WithHint("Save or close it first.")
-	case s.Warnings != nil: //guard:TestBatchPropertiesNeverRepointAnAssembly
-		return Answer{}, saveFailed(d, errors.New("that would change its references: "+s.Warnings[0]))
 	case d.ReadOnly():
 		return Answer{}, saveFailed(d, errors.New("it is read-only, or open read-only"))
 	}
