@@ -60,6 +60,21 @@ func TestAPortServerTakesOver(t *testing.T) {
 	Equal(t, "then they go to", pid(second), any(float64(second.Process.Process.Pid)))
 }
 
+func TestLongWorkDelaysATakeoverAndNoCall(t *testing.T) {
+	t.Parallel()
+	u := probe.User(t)
+	long := make(chan Reply, 1)
+	go func() { long <- u.Call("wait", Args{"until": "go"}) }()
+	awaitProgress(t, u, "waiting")
+	working, port := pid(u), u.HTTP()
+	for range 20 { // its request to take over comes some time after its port opens
+		Equal(t, "the servers of both doors", []any{pid(port), pid(u)}, []any{working, working})
+	}
+	u.Write("go", nil)
+	(<-long).OK()
+	Await(t, "it has taken over", func() bool { return pid(u) == float64(port.Process.Process.Pid) })
+}
+
 func TestAnIdleServerEnds(t *testing.T) {
 	t.Parallel()
 	u := probe.User(t, "PROBE_IDLE_LIMIT=300ms")

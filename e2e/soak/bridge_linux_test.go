@@ -76,12 +76,16 @@ func (b *bridge) current() *server {
 
 func (b *bridge) serverPID() int { return b.current().Process.Process.Pid }
 
-func (b *bridge) portServer() victim {
+// servers are the --port process, and any that a client started in its absence and that has yet to give way.
+func (b *bridge) servers() victim {
 	return victim{b.Program.Name + "'s server", b, func(int) bool {
 		b.mu.Lock()
 		defer b.mu.Unlock()
 		b.server.killed.Store(true)
 		b.server.Kill()
+		for _, pid := range b.onDemandServers() {
+			b.kill(pid)
+		}
 		b.startServer()
 		return true
 	}}

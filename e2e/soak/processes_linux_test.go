@@ -4,11 +4,13 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
 	. "deskhand/e2e/harness"
+	"deskhand/internal/bridge/local"
 )
 
 // victim is a kind of process. kill takes a random number to choose among several, and reports whether there was one.
@@ -29,6 +31,19 @@ func commandLine(pid int) string {
 	return strings.ReplaceAll(string(line), "\x00", " ")
 }
 
+func (b *bridge) running() (pids []int) {
+	for _, dir := range must(filepath.Glob("/proc/[0-9]*")) {
+		if pid := must(strconv.Atoi(filepath.Base(dir))); b.owns(pid) {
+			pids = append(pids, pid)
+		}
+	}
+	return pids
+}
+
+func (b *bridge) onDemandServers() []int {
+	return slices.DeleteFunc(b.running(), func(pid int) bool { return !strings.Contains(commandLine(pid), " "+local.ServeFlag+" ") })
+}
+
 // kill takes its handle before it checks whose the process is, so a reused id cannot be hit.
 func (b *bridge) kill(pid int) bool {
 	process := must(os.FindProcess(pid))
@@ -47,12 +62,7 @@ func (b *bridge) checkNothingIsLeft() {
 		}
 	}()
 	Await(b.T, b.Program.Name+"'s processes have ended", func() bool {
-		left = nil
-		for _, dir := range must(filepath.Glob("/proc/[0-9]*")) {
-			if pid := must(strconv.Atoi(filepath.Base(dir))); b.owns(pid) {
-				left = append(left, pid)
-			}
-		}
+		left = b.running()
 		return left == nil
 	})
 }

@@ -47,7 +47,7 @@ func TestSoak(t *testing.T) {
 	}()
 
 	s.work(*duration/2,
-		s.swx.host(), s.swx.portServer(), s.pup.portServer(),
+		s.swx.host(), s.swx.servers(), s.pup.servers(),
 		s.pup.browser(profiles[:]...), s.pup.keeper(profiles[:]...))
 
 	// From here on the servers and one keeper are spared, so that a leak in them adds up.
@@ -86,6 +86,9 @@ func (s *soak) work(length time.Duration, victims ...victim) {
 	stop()
 	working.Wait()
 
+	for _, b := range s.bridges {
+		Await(s, "the --port server has taken over", func() bool { return len(b.onDemandServers()) == 0 })
+	}
 	s.swx.checkAtRest()
 	s.pup.checkAtRest()
 	for _, b := range s.bridges {

@@ -16,7 +16,8 @@ const ServeFlag = "--serve"
 type ask struct {
 	Version string        `json:"version"`
 	Call    *verb.Request `json:"call,omitempty"`
-	// Stop ends the server. Yield ends it unless it was started with --port.
+	// Stop ends the server. Yield ends it unless it was started with --port, or has a call under
+	// way: nobody could be served until that had ended.
 	Stop  bool `json:"stop,omitempty"`
 	Yield bool `json:"yield,omitempty"`
 }

@@ -85,7 +85,7 @@ func (s *Server) claim(ctx context.Context, lock *flock.Flock) (bool, error) {
 		wait := 20 * time.Millisecond
 		if conn, err := Dial(ctx, serverOf(client.Program)); err == nil {
 			if last, _ := client.exchange(ctx, conn, ask{Yield: true}); !last.Leaving {
-				wait = time.Second // another --port server: our calls go to it for as long as it lives
+				wait = time.Second // it is at work, or another --port server: our calls go to it meanwhile
 			}
 		}
 		select {
@@ -138,7 +138,7 @@ func (s *Server) admit(question ask) (refusal answer, refused bool) {
 	case question.Stop:
 		defer s.abort()
 		s.leaveLocked()
-	case !s.Hosted && (question.Yield || (otherVersion && s.idleLocked())):
+	case !s.Hosted && (question.Yield && s.calls == 0 || otherVersion && s.idleLocked()):
 		s.leaveLocked()
 	}
 	switch {
