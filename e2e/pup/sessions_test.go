@@ -157,6 +157,26 @@ func TestSessionFiles(t *testing.T) {
 	b.do("open_window", args{"sessionId": "poison"}) // the name is free again, and takes over the browser that was left
 }
 
+func TestANavigationThatLostItsServerCanBeRepeated(t *testing.T) {
+	b := newBrowser(t)
+	asked := make(chan struct{})
+	var first sync.Once
+	address := b.serve("/slow", func(w http.ResponseWriter, r *http.Request) {
+		first.Do(func() { close(asked); <-r.Context().Done() })
+		fmt.Fprint(w, "<title>second</title>")
+	})
+	b.do("open_window", args{"url": b.page(`<title>first</title>`)})
+	server := b.status().Server.PID
+	loading := b.Command("navigate", address)
+	if err := loading.Start(); err != nil {
+		t.Fatal(err)
+	}
+	<-asked
+	b.kill(server)
+	_ = loading.Wait()
+	b.do("navigate", args{"url": address}).Has("title", "second").Has("status", 200)
+}
+
 func TestNamesCannotEscape(t *testing.T) {
 	u := program.User(t, "PUP_BROWSER=/nonexistent")
 	for _, name := range []string{"..", "../x", "a/b", `a\b`, "/tmp/x", "C:x", ".hidden", "nul", "COM1.txt", "a.", "-flag", "a b", "a\x00", string(bytes.Repeat([]byte("a"), 65))} {

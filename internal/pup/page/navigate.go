@@ -154,6 +154,8 @@ func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context)
 	expected := false
 	err := t.runEvenIfCrashed(ctx, trip.Limit, func(ctx context.Context) (err error) {
 		defer t.endStuckScript(ctx)()
+		t.catchUp(ctx)
+		before = cond.Read(&t.mu, func() int { return t.load.moves })
 		if expected, err = start(ctx); err != nil || !expected {
 			return err
 		}
@@ -187,6 +189,21 @@ func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context)
 	}
 	arrival.Title, err = t.Title(ctx)
 	return arrival, err
+}
+
+// Inherit notes that the page ran before we listened to it.
+func (t *Tab) Inherit() { t.inherited.Store(true) }
+
+// catchUp ends a navigation that an earlier server left under way. The browser would drop ours as its
+// duplicate, or carry ours out before the page has taken our request for its events.
+func (t *Tab) catchUp(ctx context.Context) {
+	if !t.inherited.Swap(false) || t.responds(ctx, t.session) {
+		return
+	}
+	cdp.PageStopLoading.Send(t.session, cdp.None{})
+	ctx, cancel := context.WithTimeout(ctx, loadGrace)
+	defer cancel()
+	_, _ = cdp.RuntimeEvaluate.Do(ctx, t.session, cdp.Evaluate{Expression: "0"}) // one that is stuck or has crashed can still be left
 }
 
 // stayed waits until the page has taken in that it is not being left. Until then the browser ignores the next attempt.

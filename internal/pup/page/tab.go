@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"deskhand/internal/bridge/verb"
@@ -34,6 +35,7 @@ type Tab struct {
 	host     Host
 
 	firstUser sync.Once
+	inherited atomic.Bool // until our first navigation
 
 	mu         cond.Mutex
 	sessions   map[string]*cdp.Session // its own, and those of its out-of-process frames

@@ -203,6 +203,8 @@ func (l *link) attached(e cdp.Attached) {
 		}
 		if l.joined {
 			go l.adopt(tab)
+		} else {
+			tab.Inherit()
 		}
 	})
 	tab.Resume()
