@@ -59,7 +59,7 @@ func (f *Flow) account(ctx context.Context) (Account, error) {
 	switch {
 	case len(found) == 0:
 		return Account{}, verb.Fail("sign_in_credential_missing", "no login for %s is saved", f.Domain).
-			WithHint("The user can sign in once in a pup window and save it, run pup credential-set, or give pup_import_browser_logins an export with hostFilter " + f.Domain + ".")
+			WithHint("The user can sign in once in a pup window and save it, run pup credential-set, or give pup_import_browser_logins the filePath of an export, with hostFilter " + f.Domain + ".")
 	case slices.ContainsFunc(found, func(a Account) bool { return a.Username != found[0].Username }):
 		return Account{}, verb.Fail(CodeNeedsUser, "several logins for %s are saved", f.Domain).WithHint("pup_credentials lists them. Name one in username.")
 	}
