@@ -105,7 +105,7 @@ func TestVerbsWaitForReadiness(t *testing.T) {
 		}
 	}
 	Equal(t, "verbs that do not wait", exempt, []string{
-		"sign_in", "window_info", "dismiss_blocking_dialogs", "close_window", "screenshot", "watch", "user_presence", "badge", "check_recovery",
+		"sign_in", "window_info", "dismiss_blocking_dialogs", "close_window", "screenshot", "watch", "check_recovery", "user_presence", "badge",
 	})
 	Equal(t, "documents ever made or opened", s.world().LastID, 0)
 

@@ -12,6 +12,10 @@ import (
 	"deskhand/internal/swx/live"
 )
 
+func (sw *solidworks) applicationVerbs() []verb.Verb {
+	return []verb.Verb{sw.getPreferences(), sw.setPreference(), sw.runMacro(), sw.comEval()}
+}
+
 func (sw *solidworks) getPreferences() verb.Verb {
 	return verb.Def[patient, live.CurrentPreferences]{
 		Name:    "get_preferences",

@@ -15,6 +15,10 @@ import (
 	"deskhand/internal/swx/script"
 )
 
+func (sw *solidworks) configurationVerbs() []verb.Verb {
+	return []verb.Verb{sw.listConfigurations(), sw.addConfiguration(), sw.setConfiguration(), sw.activateConfiguration(), sw.deleteConfiguration()}
+}
+
 type configurationsOut struct{ live.Configurations }
 
 func pairs(values map[string]string) string {

@@ -14,6 +14,10 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
+func (sw *solidworks) drawingVerbs() []verb.Verb {
+	return []verb.Verb{sw.createDrawing(), sw.getDrawing()}
+}
+
 type createDrawingIn struct {
 	openOrFile
 	Configuration string   `json:"configuration" doc:"the active one by default"`

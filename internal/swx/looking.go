@@ -14,6 +14,10 @@ import (
 	"deskhand/internal/swx/script"
 )
 
+func (sw *solidworks) lookingVerbs() []verb.Verb {
+	return []verb.Verb{sw.getFeatures(), sw.measureVerb()}
+}
+
 type featuresOut struct{ live.Tree }
 
 func (out featuresOut) ExitCode() int { return exitCodeOf(out.OK) }

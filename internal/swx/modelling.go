@@ -22,6 +22,12 @@ import (
 	"deskhand/internal/swx/script"
 )
 
+func (sw *solidworks) modellingVerbs() []verb.Verb {
+	return []verb.Verb{
+		sw.runScript(), sw.getParameters(), sw.setParameter(), sw.addComponent(), sw.propsSet(), sw.rebuildCheck(), sw.getDesignInfo(),
+	}
+}
+
 const maxScriptBytes = 1 << 20
 
 // scriptSource is left for package script to read, so that its errors can name the step.

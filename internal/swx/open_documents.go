@@ -17,6 +17,14 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
+func (sw *solidworks) openDocumentVerbs() []verb.Verb {
+	return []verb.Verb{
+		sw.state(), sw.docs(), sw.newDocument(), sw.open(), sw.importFile(), sw.activateDocument(),
+		sw.show("part"), sw.show("assembly"), sw.show("drawing"),
+		sw.save(), sw.saveAs(), sw.closeDoc(), sw.closeAllDocuments(), sw.closeImportTemps(),
+	}
+}
+
 type stateOut struct {
 	live.State
 	blockingDialogs

@@ -10,6 +10,10 @@ import (
 	"deskhand/internal/swx/rescue"
 )
 
+func (sw *solidworks) recoveryVerbs() []verb.Verb {
+	return []verb.Verb{sw.recoverList(), sw.checkRecovery()}
+}
+
 type recoverListOut struct {
 	RecoveryDir string         `json:"recoveryDir" doc:"swx never deletes anything here"`
 	Count       int            `json:"count"`

@@ -18,6 +18,10 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
+func (sw *solidworks) rescueVerbs() []verb.Verb {
+	return []verb.Verb{sw.closeAllSafely(), sw.resetWorkspace()}
+}
+
 type rescueOut struct {
 	Source        string        `json:"source" enum:"live,simulator"`
 	RecoveryDir   string        `json:"recoveryDir,omitempty" doc:"holds this rescue's copies"`

@@ -131,8 +131,3 @@ func (s saved) findings(ctx context.Context) ([]check.Finding, error) {
 func (out reviewOut) Print(p *text.Printer) {
 	p.Line("Wrote %s: %d clashing pairs, %s, %s unchecked.", out.OutputPath, out.Clashes, text.Count(out.Findings, "finding"), text.Count(out.Unchecked, "instance"))
 }
-
-// reviewVerbs are those that only saved files answer.
-func reviewVerbs() []verb.Verb {
-	return []verb.Verb{reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb()}
-}

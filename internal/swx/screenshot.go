@@ -14,6 +14,10 @@ import (
 	"deskhand/internal/desktop"
 )
 
+func (sw *solidworks) pictureVerbs() []verb.Verb {
+	return []verb.Verb{sw.screenshot(), sw.watch()}
+}
+
 // safeSide is the longest side of a picture that every model takes.
 const safeSide = 1568
 

@@ -210,27 +210,3 @@ func relay[V interface{ request() host.Request }, In, Out any](sw *solidworks, o
 func (patient) request() host.Request { return host.Request{} }
 
 func noArgs[V any](V) live.None { return live.None{} }
-
-// liveVerbs are those that need SOLIDWORKS, or may use it.
-func (sw *solidworks) liveVerbs() []verb.Verb {
-	return []verb.Verb{
-		sw.state(), sw.docs(), sw.newDocument(), sw.open(), sw.importFile(), sw.activateDocument(),
-		sw.show("part"), sw.show("assembly"), sw.show("drawing"),
-		sw.save(), sw.saveAs(), sw.closeDoc(), sw.closeAllDocuments(), sw.closeImportTemps(),
-		sw.runScript(), sw.getParameters(), sw.setParameter(), sw.addComponent(), sw.propsSet(), sw.rebuildCheck(), sw.getDesignInfo(),
-		sw.inspectBodies(), sw.physicalProperties(), sw.interference(), sw.export(),
-		sw.getFeatures(), sw.measureVerb(), sw.render(), sw.createDrawing(), sw.getDrawing(),
-		sw.listConfigurations(), sw.addConfiguration(), sw.setConfiguration(), sw.activateConfiguration(), sw.deleteConfiguration(),
-		sw.makeVariants(), sw.propsBatch(), sw.release(),
-		sw.getPreferences(), sw.setPreference(), sw.runMacro(), sw.comEval(), sw.doctor(),
-	}
-}
-
-// sessionVerbs start, watch and end SOLIDWORKS.
-func (sw *solidworks) sessionVerbs() []verb.Verb {
-	return []verb.Verb{
-		sw.start(), sw.signInVerb(), sw.stopVerb(), sw.shutdown(), sw.kill(),
-		sw.windowInfo(), sw.dismissBlockingDialogs(), sw.closeWindowVerb(), sw.screenshot(), sw.watch(), sw.userPresence(), sw.badgeVerb(),
-		sw.closeAllSafely(), sw.resetWorkspace(), sw.recoverList(), sw.checkRecovery(), sw.uninstall(),
-	}
-}

@@ -18,6 +18,10 @@ import (
 	"deskhand/internal/swx/quit"
 )
 
+func (sw *solidworks) stopVerbs() []verb.Verb {
+	return []verb.Verb{sw.stopVerb(), sw.shutdown(), sw.kill()}
+}
+
 type stopIn struct {
 	MaxRung         string `json:"maxRung" enum:"a,b,c,d,e" doc:"the last way of asking to try; e by default"`
 	UserAuthorized  bool   `json:"userAuthorized" doc:"with maxRung c or d: the user wants it closed even while it is starting"`

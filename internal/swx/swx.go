@@ -27,7 +27,7 @@ func Main() int {
 		DataDir:       sw.dataDir,
 		OptInVariable: guard.OptInVariable,
 		Light:         sw.light,
-		Verbs:         slices.Concat(sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), reviewVerbs(), sw.packVerbs(), sw.statusVerbs(), sw.liveVerbs(), sw.sessionVerbs()),
+		Verbs:         sw.verbs(),
 		Gates:         []verb.Gate{disturbGate},
 		Start:         func(ctx context.Context, hosted bool) { sw.life = ctx; sw.ab.Start(hosted) },
 		Holds:         func() bool { return sw.launches.Busy() || sw.views.Holds() },
@@ -38,6 +38,21 @@ func Main() int {
 		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
 		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths(), Skills: []string{"swx", "solidworks-sign-in"},
 	}, hostCommand(), openCommand())
+}
+
+// verbs lists the files of this package: those with a family of verbs, and those with one.
+func (sw *solidworks) verbs() []verb.Verb {
+	return slices.Concat(
+		sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), sw.packVerbs(),
+		[]verb.Verb{
+			reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb(),
+			sw.inspectBodies(), sw.physicalProperties(), sw.interference(), sw.export(), sw.render(),
+		},
+		sw.openDocumentVerbs(), sw.modellingVerbs(), sw.lookingVerbs(), sw.drawingVerbs(), sw.configurationVerbs(),
+		[]verb.Verb{sw.makeVariants(), sw.propsBatch(), sw.release(), sw.start(), sw.signInVerb()},
+		sw.stopVerbs(), sw.windowVerbs(), sw.pictureVerbs(), sw.rescueVerbs(), sw.recoveryVerbs(), sw.applicationVerbs(), sw.statusVerbs(),
+		[]verb.Verb{sw.userPresence(), sw.badgeVerb(), sw.doctor(), sw.uninstall()},
+	)
 }
 
 func dataDir() string {

@@ -15,6 +15,10 @@ import (
 	"deskhand/internal/swx/machine"
 )
 
+func (sw *solidworks) windowVerbs() []verb.Verb {
+	return []verb.Verb{sw.windowInfo(), sw.dismissBlockingDialogs(), sw.closeWindowVerb()}
+}
+
 const (
 	codeWindowsBlind  = "window_list_unavailable"
 	codeNotAttributed = "window_not_attributed"
