@@ -169,7 +169,7 @@ func (sw *solidworks) runVariants(ctx context.Context, call *verb.Call, in varia
 		if err := cmp.Or(err, os.Mkdir(staged, 0o777)); err != nil {
 			return err
 		}
-		out.Answer, out.Warnings = master.Answer, append(master.Warnings, warnings...)
+		out.Answer, out.Warnings = master.Answer, slices.Concat(master.Warnings, warnings)
 		family := family{sw, call, master.Path, append([]string{filepath.Ext(master.Path)}, extensions...), staged, fileNames{}, &out}
 		if err := family.buildAll(ctx, variants); err != nil {
 			return err
