@@ -177,6 +177,23 @@ func TestANavigationThatLostItsServerCanBeRepeated(t *testing.T) {
 	b.do("navigate", args{"url": address}).Has("title", "second").Has("status", 200)
 }
 
+func TestABrowserThatEndsDuringACallIsNamedAsTheCause(t *testing.T) {
+	b := newBrowser(t)
+	b.do("open_window", args{})
+	running := b.status().Sessions[0]
+	if err := syscall.Kill(running.Keeper.PID, syscall.SIGSTOP); err != nil {
+		t.Fatal(err)
+	}
+	answer := make(chan harness.Reply, 1)
+	go func() { answer <- b.Call("open_tab", args{"timeoutMs": patient}) }()
+	harness.Await(t, "the call is under way", func() bool { return bytes.Contains(b.Call("progress", nil).Raw, []byte("open_tab")) })
+	b.kill(running.Keeper.PID)
+	if reply := <-answer; !reply.Success { // one that had yet to reach the browser starts another
+		reply.Refused("browser_gone")
+	}
+	b.do("open_tab", args{})
+}
+
 func TestNamesCannotEscape(t *testing.T) {
 	u := program.User(t, "PUP_BROWSER=/nonexistent")
 	for _, name := range []string{"..", "../x", "a/b", `a\b`, "/tmp/x", "C:x", ".hidden", "nul", "COM1.txt", "a.", "-flag", "a b", "a\x00", string(bytes.Repeat([]byte("a"), 65))} {

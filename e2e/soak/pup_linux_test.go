@@ -95,9 +95,9 @@ func (p *browsing) errand(c *client) {
 		c.call(write, "open_window", p.opening(session))
 	case 1:
 		c.call(write, "navigate", in(session, Args{"url": fmt.Sprint(p.site, "/", c.calls)}))
-	case 2:
-		c.call(write, "fill", in(session, Args{"label": "Part", "text": "M6"}))
-		c.call(write, "click", in(session, Args{"label": "Order"}))
+	case 2: // with the usual time limit, since a kill may have left the page blank
+		c.call(write, "fill", Args{"sessionId": sessionName(session), "label": "Part", "text": "M6"})
+		c.call(write, "click", Args{"sessionId": sessionName(session), "label": "Order"})
 	case 3:
 		c.call(read, "snapshot", in(session, Args{}))
 		c.call(write, "eval", in(session, Args{"expression": "console.log(location.href)"}))

@@ -4,6 +4,7 @@ package pup
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -19,6 +20,7 @@ import (
 	"deskhand/internal/pup/identity"
 	"deskhand/internal/pup/idle"
 	"deskhand/internal/pup/install"
+	"deskhand/internal/pup/page"
 	"deskhand/internal/pup/session"
 	"deskhand/internal/pup/vault"
 )
@@ -176,6 +178,11 @@ func (v tabVerb[In, Out]) on(p *pup) verb.Verb {
 			return out, err
 		}
 		defer p.memory.Touch()
+		defer func() {
+			if _, coded := errors.AsType[*verb.Error](err); !coded && errors.Is(err, cdp.ErrClosed) {
+				err = page.ErrBrowserGone()
+			}
+		}()
 		t := turn{call: call, limit: in.place().limit(v.Limit)}
 		if v.Open == nil {
 			t.session, err = p.sessions.Use(ctx, call.Plan.Target)
