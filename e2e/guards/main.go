@@ -33,30 +33,46 @@ type guard struct {
 }
 
 func main() {
+	if err := check(); err != nil {
+		log.Fatal(err)
+	}
+}
+
+func check() error {
 	guards, err := find(filepath.Join(harness.Root(), "internal"))
 	if err != nil {
-		log.Fatal(err)
+		return err
 	}
 	var tests []string
 	guards = slices.DeleteFunc(guards, func(g guard) bool { return len(os.Args) > 1 && !strings.Contains(g.path+" "+g.test, os.Args[1]) })
 	for _, g := range guards {
 		tests = append(tests, g.test)
 	}
-	if output, err := goTest(strings.Join(tests, "|"), ""); err != nil || guards == nil {
-		log.Fatalf("the tests must pass with the %d guards in place: %v\n%s", len(guards), err, output)
+	dir, err := os.MkdirTemp("", "guards")
+	if err != nil {
+		return err
+	}
+	defer os.RemoveAll(dir)
+	suite := suite(filepath.Join(dir, "swx.test"))
+	if output, err := exec.Command("go", "test", "-c", "-o", string(suite), "deskhand/e2e/swx").CombinedOutput(); err != nil {
+		return fmt.Errorf("%w\n%s", err, output)
+	}
+	if output, err := suite.run(strings.Join(tests, "|"), ""); err != nil || guards == nil {
+		return fmt.Errorf("the tests must pass with the %d guards in place: %w\n%s", len(guards), err, output)
 	}
 	missed := 0
 	for _, g := range guards {
 		verdict := "caught by"
-		if err := g.remove(); err != nil {
+		if err := g.remove(suite); err != nil {
 			verdict, missed = fmt.Sprintf("NOT CAUGHT (%v) by", err), missed+1
 		}
 		place, _ := filepath.Rel(harness.Root(), g.path)
 		fmt.Printf("%s:%d: %s %s\n", place, g.line, verdict, g.test)
 	}
 	if fmt.Printf("%d of %d guards were caught\n", len(guards)-missed, len(guards)); missed > 0 {
-		os.Exit(1)
+		return errors.New("a guard can be taken out unnoticed")
 	}
+	return nil
 }
 
 func find(root string) (guards []guard, err error) {
@@ -95,7 +111,7 @@ func switchOff(source []byte, positions *token.FileSet, file *ast.File, line int
 }
 
 // remove is nil if the guard's own test fails without it.
-func (g guard) remove() error {
+func (g guard) remove(tests suite) error {
 	dir, err := os.MkdirTemp("", "guard")
 	if err != nil {
 		return err
@@ -106,7 +122,7 @@ func (g guard) remove() error {
 	if err := errors.Join(os.WriteFile(source, g.without, 0o600), os.WriteFile(overlay, replacement, 0o600)); err != nil {
 		return err
 	}
-	switch output, err := goTest(g.test, overlay); {
+	switch output, err := tests.run(g.test, overlay); {
 	case strings.Contains(output, "--- FAIL: "+g.test):
 		return nil
 	case err != nil:
@@ -115,10 +131,13 @@ func (g guard) remove() error {
 	return errors.New("it passes")
 }
 
-// goTest builds the tests as they are. Only the program that they build gets the overlay.
-func goTest(pattern, overlay string) (string, error) {
-	command := exec.Command("go", "test", "./e2e/swx", "-count=1", "-timeout=5m", "-run", "^("+pattern+")$")
-	command.Dir, command.Env = harness.Root(), append(os.Environ(), harness.OverlayVariable+"="+overlay)
+// suite is the compiled tests. Only the program that they build gets an overlay.
+type suite string
+
+func (s suite) run(pattern, overlay string) (string, error) {
+	command := exec.Command(string(s), "-test.failfast", "-test.timeout=3m", "-test.run", "^("+pattern+")$")
+	command.Dir = filepath.Join(harness.Root(), "e2e", "swx")
+	command.Env = append(os.Environ(), harness.OverlayVariable+"="+overlay, "GOFLAGS="+os.Getenv("GOFLAGS")+" -ldflags=-w") // it links sooner
 	output, err := command.CombinedOutput()
 	return string(output), err
 }

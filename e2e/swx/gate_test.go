@@ -168,7 +168,7 @@ func TestTheHostRefusesByItself(t *testing.T) {
 			}
 			for _, reply := range replies {
 				if reply.Failure == nil || reply.Failure.Code != g.code {
-					t.Errorf("%s: want %s, got %+v", g.op, g.code, reply.Failure)
+					t.Fatalf("%s: want %s, got %+v", g.op, g.code, reply.Failure)
 				}
 			}
 		}
