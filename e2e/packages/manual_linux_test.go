@@ -39,7 +39,7 @@ func TestTheREADMEsCommandsInAClone(t *testing.T) {
 	// These settings only let it share the compiler's cache with the packages.
 	output := s.run("export CGO_ENABLED=0 GOFLAGS=-trimpath\n" + script + "head -c 4 example.png; rm example.png")
 	Contains(t, output, "9 rows, 15 part instances", "PNG")
-	Contains(t, s.run("GOBIN=" + installed + " CGO_ENABLED=0 go install -trimpath ./cmd/...; cd; swx --version; pup --version"), "swx version 2.", "pup version 2.")
+	Contains(t, s.run("GOBIN="+installed+" CGO_ENABLED=0 go install -trimpath ./cmd/...; cd; swx --version; pup --version"), "swx version 2.", "pup version 2.")
 }
 
 func TestGettingStarted(t *testing.T) {

@@ -157,6 +157,21 @@ func TestSessionFiles(t *testing.T) {
 	b.do("open_window", args{"sessionId": "poison"}) // the name is free again, and takes over the browser that was left
 }
 
+func TestASessionOutlivesAServerKilledAsItRejoins(t *testing.T) {
+	b := newBrowser(t)
+	b.do("open_window", args{"url": b.serve("/kept", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>here") })})
+	b.do("eval", args{"expression": "window.draft = 'unsent'"})
+	before := b.status()
+	keeper := before.Sessions[0].Keeper.PID
+	b.kill(before.Server.PID)
+	_ = syscall.Kill(keeper, syscall.SIGSTOP) // so that the next server is still rejoining when it is killed
+	server := b.With("PUP_PATIENCE=300ms").HTTP()
+	server.Call("list_tabs", nil).Has("stillRunning", true)
+	server.Kill()
+	_ = syscall.Kill(keeper, syscall.SIGCONT)
+	b.do("eval", args{"expression": "draft"}).Has("result", "unsent")
+}
+
 func TestANavigationThatLostItsServerCanBeRepeated(t *testing.T) {
 	b := newBrowser(t)
 	asked := make(chan struct{})

@@ -29,6 +29,7 @@ type Session struct {
 	saved   record // guarded by m.saving
 
 	record    record
+	reviving  bool  // its record has the tabs that it is to get back
 	link      *link // nil while its tabs are not open
 	tabs      []*Tab
 	popups    []*Tab // those that the caller has not heard of, closed ones too
@@ -78,12 +79,15 @@ func (s *Session) own(l *link, tab *Tab) {
 func (s *Session) revive(ctx context.Context) error {
 	m := s.m
 	var saved []savedTab
-	m.mu.Change(func() { s.noteTabs(); saved, s.record.RecoverAttempts = s.record.Tabs, 1 })
-	m.save()
+	m.mu.Change(func() { s.noteTabs(); saved, s.reviving = s.record.Tabs, true })
 	defer m.save()
-	defer m.mu.Change(func() { s.record.RecoverAttempts = 0 })
+	defer m.mu.Change(func() { s.reviving, s.record.RecoverAttempts = false, 0 })
 
 	opened, err := s.openTabs(ctx, saved)
+	if len(opened) > 0 && len(saved) > 0 { // only its own pages can be blamed on a session
+		m.mu.Change(func() { s.record.RecoverAttempts = 1 })
+		m.save()
+	}
 	var loading sync.WaitGroup
 	for i, tab := range opened {
 		if i < len(saved) && saved[i].URL != "about:blank" {

@@ -114,7 +114,7 @@ func (m *Manager) save() {
 
 // noteTabs brings the record up to date with the open tabs, if there are any. The lock is held.
 func (s *Session) noteTabs() {
-	if len(s.tabs) == 0 || s.record.RecoverAttempts > 0 {
+	if len(s.tabs) == 0 || s.reviving {
 		return
 	}
 	s.record.Tabs = nil
