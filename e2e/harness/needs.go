@@ -56,14 +56,13 @@ func Await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// LongVariable asks for the tests that take long. CI sets it.
-const LongVariable = "DESKHAND_LONG"
+// LongRun reports whether the tests that take long were asked for, as they are in CI.
+func LongRun() bool { return os.Getenv("DESKHAND_LONG") != "" }
 
 // Long leaves a test out of an everyday run.
 func Long(t testing.TB) {
 	t.Helper()
-	if os.Getenv(LongVariable) == "" {
-		skipped.Store(true)
-		t.Skipf("it takes long: set %s=1", LongVariable)
+	if !LongRun() {
+		t.Skip("it takes long: set DESKHAND_LONG=1")
 	}
 }

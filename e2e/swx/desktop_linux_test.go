@@ -16,6 +16,7 @@ import (
 
 // desktopUnderWine is a Windows of its own, with a screen, the stand-in launcher installed, and nothing running.
 func desktopUnderWine(t *testing.T) (s *seat, install string) {
+	Long(t)
 	for _, program := range xvfb.Programs {
 		Tool(t, program)
 	}

@@ -2,7 +2,6 @@ package swx
 
 import (
 	"archive/zip"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -13,11 +12,9 @@ import (
 	"deskhand/internal/swx/sim"
 )
 
-var allOnWine = flag.Bool("all-on-wine", false, "run the long live tests under Wine too")
-
 // onBothIfAsked is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
 func onBothIfAsked(t *testing.T, test func(*testing.T, *seat), env ...string) {
-	if *allOnWine {
+	if LongRun() {
 		onBoth(t, test, env...)
 		return
 	}

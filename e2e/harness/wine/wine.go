@@ -74,6 +74,9 @@ func require(t testing.TB) {
 	if runtime.GOOS != "linux" {
 		t.Skip("Wine tests run on Linux")
 	}
+	if harness.RaceDetector() {
+		t.Skip("what runs under Wine is built without the race detector")
+	}
 	harness.Tool(t, "wine")
 }
 
