@@ -135,9 +135,9 @@ func (g guard) remove(tests suite) error {
 type suite string
 
 func (s suite) run(pattern, overlay string) (string, error) {
-	command := exec.Command(string(s), "-test.failfast", "-test.timeout=3m", "-test.run", "^("+pattern+")$")
+	command := exec.Command(string(s), "-test.failfast", "-test.timeout=3m", "-test.skip=.+/wine", "-test.run", "^("+pattern+")$")
 	command.Dir = filepath.Join(harness.Root(), "e2e", "swx")
-	command.Env = append(os.Environ(), harness.OverlayVariable+"="+overlay, "GOFLAGS="+os.Getenv("GOFLAGS")+" -ldflags=-w") // it links sooner
+	command.Env = append(os.Environ(), "DESKHAND_LONG=1", harness.OverlayVariable+"="+overlay, "GOFLAGS="+os.Getenv("GOFLAGS")+" -ldflags=-w") // it links sooner
 	output, err := command.CombinedOutput()
 	return string(output), err
 }

@@ -51,6 +51,9 @@ func (b *browser) descendants(ancestor int) []int {
 }
 
 func TestNothingLeaks(t *testing.T) {
+	if !*soak {
+		harness.Long(t)
+	}
 	sessions, profiles, cycles := 20, 2, 10
 	if *soak {
 		profiles, cycles = 20, 1000

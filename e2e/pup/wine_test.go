@@ -16,6 +16,7 @@ import (
 )
 
 func TestUnderWine(t *testing.T) {
+	harness.Long(t)
 	t.Parallel()
 	prefix := wine.New(t)
 	// With no X driver, no window manager reorders Wine's windows behind the test's back.

@@ -48,6 +48,7 @@ func TestSigningInWithPupsVault(t *testing.T) {
 }
 
 func TestEachHostOfTheLoginHypothetically(t *testing.T) {
+	Long(t)
 	browser, authorized := inChromium(t), Args{"userAuthorized": true}
 
 	l := newLogin(t, browser, "").granted()
@@ -85,6 +86,7 @@ func TestOnlyALoginWindowOfThePlatformIsAnswered(t *testing.T) {
 }
 
 func TestTheVaultsRefusals(t *testing.T) {
+	Long(t)
 	l := newLogin(t, inChromium(t), "second-page", "SWX_SIGN_IN_CONSENT_SECS=4").raised()
 	l.signIn().Refused("sign_in_vault_unavailable", "pup bridge")
 	l.vault(nil, "3ds.com.example.net", "not3ds.com", "http://iam.3ds.com").signIn().Refused("sign_in_credential_missing")
@@ -102,6 +104,7 @@ func TestTheVaultsRefusals(t *testing.T) {
 }
 
 func TestAPasswordThatDidNotWorkIsNotSentAgain(t *testing.T) {
+	Long(t)
 	browser := inChromium(t)
 	for oddities, code := range map[string]string{"second-page,wrong": "sign_in_rejected", "second-page,wrong,blind": "sign_in_unconfirmed"} {
 		l := newLogin(t, browser, oddities).granted().raised()
@@ -114,6 +117,7 @@ func TestAPasswordThatDidNotWorkIsNotSentAgain(t *testing.T) {
 }
 
 func TestThePasswordGoesOnlyIntoItsOwnField(t *testing.T) {
+	Long(t)
 	browser := inChromium(t)
 	for oddities, code := range map[string]string{
 		"search": "window_unrecognized", "truncated": "window_unrecognized", "stuck": "unconfirmed", "echo": "fill_failed",
@@ -136,6 +140,7 @@ func TestThePasswordGoesOnlyIntoItsOwnField(t *testing.T) {
 }
 
 func TestTypingStopsForTheUser(t *testing.T) {
+	Long(t)
 	browser := inChromium(t)
 	l := newLogin(t, browser, "keys").granted().raised()
 	userTypes := func() { l.pc(func(m *pc.PC) { m.LastInput = m.Uptime + time.Hour }) }
@@ -158,6 +163,7 @@ func TestTypingStopsForTheUser(t *testing.T) {
 }
 
 func TestTheCookieBannerIsLeftAlone(t *testing.T) {
+	Long(t)
 	l := newLogin(t, inChromium(t), "keys,full").granted().raised()
 	l.signIn().Refused("sign_in_needs_user", "cookie banner").Has("cookieBanner", true)
 	l.received()
