@@ -98,6 +98,7 @@ func TestAColdStartEndsReady(t *testing.T) {
 
 	s.user((*sim.World).Restart) // the record outlives its process, whose id is reused
 	s.Call("status", nil).Has("launch.stage", "ended").Has("launch.recordedStage", "attached")
+	Contains(t, s.Run("status").Stdout, "health: ok", "That launch is over")
 }
 
 func TestAClassicInstallIsStartedDirectly(t *testing.T) {

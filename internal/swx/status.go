@@ -1,13 +1,16 @@
 package swx
 
 import (
+	"cmp"
 	"context"
+	"fmt"
 	"path/filepath"
 	"strings"
 	"time"
 
 	"deskhand/internal/bridge"
 	"deskhand/internal/bridge/state"
+	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/dialog"
 	"deskhand/internal/swx/health"
@@ -61,6 +64,37 @@ type statusOut struct {
 	waiting
 	Visualize *visualizeStatus `json:"visualize,omitempty" doc:"if it is installed"`
 	ComHost   hostStatus       `json:"comHost" doc:"the child process that makes the COM calls"`
+}
+
+// Print leaves out what there is none of, which an outline would show as unknown.
+func (out statusOut) Print(p *text.Printer) {
+	app := out.Solidworks
+	state := "not installed"
+	switch {
+	case app.ProcessID != nil:
+		state = fmt.Sprintf("running as process %d; health: %s", *app.ProcessID, app.Health)
+	case out.Installed:
+		state = map[health.State]string{health.NotRunning: "not running", health.Gone: "it has crashed", health.Unknown: "unknown"}[app.Health]
+	}
+	rows := [][]string{{"swx", out.BridgeVersion}, {"Data", out.DataDir}, {"Write opt-in", out.UserWrites}, {"SOLIDWORKS (" + out.Source + ")", state}}
+	for _, note := range append([]string{app.HungNote, *cmp.Or(app.Exhausted, new("")), app.MemoryAdvisory}, app.CrashEvidence...) {
+		if note != "" {
+			rows = append(rows, []string{"", note})
+		}
+	}
+	if app.Readiness != nil {
+		rows = append(rows, []string{"Readiness", strings.TrimSuffix(string(app.Readiness.State)+": "+app.Readiness.Why, ": ")})
+	}
+	if out.Launch != nil {
+		rows = append(rows, []string{"Latest launch", string(out.Launch.Stage) + ". " + out.Launch.Advice})
+	}
+	if out.SignInWindow != nil {
+		rows = append(rows, []string{"Waiting for a sign-in", out.SignInWindow.Title})
+	}
+	for _, path := range out.DamagedFiles {
+		rows = append(rows, []string{"Damaged, and set aside", path})
+	}
+	p.Table(nil, rows)
 }
 
 // waiting says whether the user has to sign in.
