@@ -56,13 +56,10 @@ func Await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// LongRun reports whether the tests that take long were asked for, as they are in CI.
-func LongRun() bool { return os.Getenv("DESKHAND_LONG") != "" }
-
-// Long leaves a test out of an everyday run.
+// Long leaves a test out of an everyday run. CI asks for it.
 func Long(t testing.TB) {
 	t.Helper()
-	if !LongRun() {
+	if os.Getenv("DESKHAND_LONG") == "" {
 		t.Skip("it takes long: set DESKHAND_LONG=1")
 	}
 }

@@ -170,9 +170,10 @@ func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 	swx.call("bom", Args{"filePath": top}).Has("data.totalInstances", 15)
 	swx.call("new_document", nil).Refused("host_app_not_installed", "said by ab")
 	picture := swx.call("render", Args{"filePath": top}).Get("fullPath").(string)
+	swx.call("bom", Args{"filePath": top, "outputPath": wine.Path(t.TempDir() + "/order.csv")}).OK()
 	ledger := swx.call("action_ledger", nil).Get("actions")
 	update(swx)
-	swx.call("action_ledger", nil).Has("actions", ledger).Has("actions.0.verb", "render")
+	swx.call("action_ledger", nil).Has("actions", ledger).Has("actions.0.verb", "bom")
 	must(os.Stat(filepath.Join(prefix.Dir(), "drive_c", wine.UnixPath(strings.TrimPrefix(picture, "C:")))))
 
 	pup := add("puppeteer", "pup", []int{1, 9, 6})

@@ -2,6 +2,7 @@ package swx
 
 import (
 	"archive/zip"
+	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -12,9 +13,11 @@ import (
 	"deskhand/internal/swx/sim"
 )
 
+var allOnWine = flag.Bool("all-on-wine", false, "run the longest live tests under Wine too")
+
 // onBothIfAsked is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
 func onBothIfAsked(t *testing.T, test func(*testing.T, *seat), env ...string) {
-	if LongRun() {
+	if *allOnWine {
 		onBoth(t, test, env...)
 		return
 	}

@@ -23,7 +23,7 @@ var equateEmpty = cmpopts.EquateEmpty()
 func TestTheDesignScriptInThreeLanguages(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		for language, title := range map[string]string{"english": "Part", "german": "Teil", "chinese-simplified": "零件"} {
-			if s.prefix != nil && language != "chinese-simplified" && !LongRun() {
+			if s.prefix != nil && language != "chinese-simplified" && !*allOnWine {
 				continue
 			}
 			s.user(func(w *sim.World) { w.Language = language })

@@ -93,6 +93,7 @@ func (d *win32) Lower(ctx context.Context, w Window) State {
 		stack, _ := desktop.Stack()
 		if next := slices.IndexFunc(stack, d.isUsers); next >= 0 {
 			desktop.BringToFront(stack[next])
+			retry(ctx, func() bool { return windows.GetForegroundWindow() == stack[next].Handle }) // it takes a moment
 		}
 	}
 	return d.lower(ctx, w, found)

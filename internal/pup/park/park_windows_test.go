@@ -82,6 +82,13 @@ func (w *standIn) Move(_ context.Context, to cdp.Bounds) error {
 	return nil
 }
 
+// settle waits until each window's thread has acted on what it was sent, such as an activation.
+func settle(all ...*standIn) {
+	for _, w := range all {
+		call("SendMessageW", uintptr(w.handle), 0, 0, 0)
+	}
+}
+
 func (w *standIn) place() (index int, onScreen bool) {
 	stack, at := locate(w.handle)
 	return at, stack[at].OnScreen
@@ -104,6 +111,7 @@ func open(t *testing.T) (desk Desk, editor, browser *standIn) {
 	}
 	// Wine has no foreground lock, so the editor takes back what Windows would never have given.
 	call("SetForegroundWindow", uintptr(editor.handle))
+	settle(browser, editor)
 	return desk, editor, browser
 }
 
@@ -133,7 +141,9 @@ func TestWin32NeverFightsTheUser(t *testing.T) {
 	if state := desk.Park(t.Context(), browser); state != UserForeground || windows.GetForegroundWindow() != browser.handle {
 		t.Fatalf("parked again: %s", state)
 	}
+	settle(editor, browser)
 	expectParked(t, desk.Lower(t.Context(), browser), editor, browser)
+	settle(browser, editor)
 	if windows.GetForegroundWindow() != editor.handle {
 		t.Error("the editor did not get the keyboard back")
 	}
