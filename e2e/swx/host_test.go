@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/user"
 	"strings"
+	"syscall"
 	"testing"
 
 	. "deskhand/e2e/harness"
@@ -80,8 +81,7 @@ func TestACrashedHostIsReplacedAndWhatItBorrowedGivenBack(t *testing.T) {
 
 func TestTheHostGoesWithItsParentEvenInMidCall(t *testing.T) {
 	s := simulated(t)
-	server := s.HTTP()
-	s.Call("docs", nil).OK()
+	server := s.serve()
 	s.mishap("NewDocument", sim.OpensDialog, 0)
 	blocked := s.Command("new-document")
 	if err := blocked.Start(); err != nil {
@@ -247,4 +247,22 @@ func TestDoctorHasThreeExitCodes(t *testing.T) {
 	none := s.With("SWX_MOCK=").Run("doctor", "--live")
 	Contains(t, none.Stdout, "not installed", "could not ask")
 	Equal(t, "no SOLIDWORKS", none.Code, 3)
+}
+
+// serve starts a server that a test can kill. Until it has answered, another door could start one of its own.
+func (s *seat) serve() *HTTPDoor {
+	s.Run("stop-server")
+	server := s.HTTP()
+	server.Call("docs", nil).OK()
+	return server
+}
+
+// killHostAnd ends a server, and waits until its host has gone with it.
+func (s *seat) killHostAnd(server *HTTPDoor) {
+	pid := int(s.hostPID().(float64))
+	server.Kill()
+	Await(s.T, "the host is gone", func() bool {
+		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
+		return must(os.FindProcess(pid)).Signal(syscall.Signal(0)) != nil || strings.Contains(string(stat), ") Z ")
+	})
 }

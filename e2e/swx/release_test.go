@@ -13,7 +13,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 	"testing"
 	"time"
 
@@ -161,7 +160,7 @@ func TestAKilledReleaseResumesToTheSameFiles(t *testing.T) {
 	files := contents(os.DirFS(s.Path("whole")))
 	half := len(checkManifest(t, files)) / 2
 
-	server := s.HTTP()
+	server := s.serve()
 	s.mishap("SaveAs3", sim.OpensDialog, half)
 	killed := s.Command("release", top, "resumed")
 	if err := killed.Start(); err != nil {
@@ -183,16 +182,6 @@ func TestAKilledReleaseResumesToTheSameFiles(t *testing.T) {
 		t.Error("a source changed")
 	}
 	Equal(t, "documents left open", s.titles(), nil)
-}
-
-// killHostAnd ends a server, and waits until its host has gone with it.
-func (s *seat) killHostAnd(server *HTTPDoor) {
-	pid := int(s.hostPID().(float64))
-	server.Kill()
-	Await(s.T, "the host is gone", func() bool {
-		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		return must(os.FindProcess(pid)).Signal(syscall.Signal(0)) != nil || strings.Contains(string(stat), ") Z ")
-	})
 }
 
 func TestReleaseWithNoSolidworks(t *testing.T) {
