@@ -83,6 +83,12 @@ func TestComparingWithADrawingOrAList(t *testing.T) {
 	u.Call("compare", Args{"filePath": "own.csv", "otherPath": "top.SLDASM", "buildQuantity": 4}).Has("identical", true)
 }
 
+func TestAListIsComparedWithTheBOMsDoubtsInView(t *testing.T) {
+	u := project(t, sw.New("top.SLDASM", sw.New("lost.SLDASM", sw.New("pin.SLDPRT"))))
+	u.Write("list.csv", []byte("Part,Qty\npin,1\n"))
+	Contains(t, warnings(u.Call("compare", Args{"filePath": "top.SLDASM", "otherPath": "list.csv"})), "lost.SLDASM is missing")
+}
+
 func TestAnUnclearListNamesTheCause(t *testing.T) {
 	u := listed(t)
 	for content, cause := range map[string]string{

@@ -203,9 +203,7 @@ func (s *seat) killedRescue(victim string, marks map[string]string, step string)
 		Closed    []string
 	}
 	if victim == "server" {
-		s.Run("stop-server")
-		server, caller := s.HTTP(), s.Command("close-all-safely", "--allow-user-writes", "--confirm", "--reason", "the user asked")
-		server.Call("docs", nil).OK()
+		server, caller := s.serve(), s.Command("close-all-safely", "--allow-user-writes", "--confirm", "--reason", "the user asked")
 		child := s.hostPID()
 		if err := caller.Start(); err != nil {
 			s.T.Fatal(err)
@@ -250,4 +248,24 @@ func TestUninstallLeavesRescuedWorkAndTheUsersFiles(t *testing.T) {
 	Contains(t, u.Run("uninstall").Stdout, "Rescued work is kept in "+filepath.Join(s.simDir, "recovery"))
 	Equal(t, "what is left", [][]string{s.List(s.DataDir), s.List(s.simDir)}, [][]string{{"running notes.txt", "simulator"}, {"recovery"}})
 	Equal(t, "rescued documents", len(s.rescuedMarks()), 3)
+}
+
+func TestPruningAndUninstallSpareWhatOthersKeepInTheDataFolder(t *testing.T) {
+	u := project(t)
+	plate := Args{"filePath": example("SB-101.SLDPRT"), "width": 32}
+	stale := u.Call("render", plate).OK().Get("fullPath").(string)
+	theirs := []string{"releases/gearbox rev B.zip", "run/motor test.log", "scratch/drawings-final.pdf"}
+	longAgo := time.Now().AddDate(-1, 0, 0)
+	for _, name := range theirs {
+		_ = os.Chtimes(u.Write(filepath.Join(u.DataDir, name), []byte(name)), longAgo, longAgo)
+	}
+	_ = os.Chtimes(stale, longAgo, longAgo)
+
+	fresh := u.Call("render", plate).OK().Get("fullPath").(string)
+	Equal(t, "the scratch folder", u.List(filepath.Dir(stale)), []string{"drawings-final.pdf", filepath.Base(fresh)})
+	u.Call("release", Args{"filePath": plate["filePath"], "outputPath": "plate.zip"}).OK()
+	u.Call("uninstall", nil).OK()
+	for _, name := range theirs {
+		Equal(t, name, string(u.Read(filepath.Join(u.DataDir, name))), name)
+	}
 }

@@ -34,6 +34,15 @@ func TestTheReviewHoldsNoLocalPath(t *testing.T) {
 	}
 }
 
+func TestTheReviewTakesColumnsAsTheBOMDoes(t *testing.T) {
+	u := project(t, boxPart("slab", 40, 20, 10).With(sw.Properties{"Finish": "anodised", "Supplier": "Acme"}))
+	page := func(columns string) string {
+		return string(u.Read(u.Call("review", Args{"filePath": "slab.SLDPRT", "columns": columns}).OK().Get("outputPath").(string)))
+	}
+	Contains(t, page("*"), `"columns":["Finish","Supplier"]`, `"values":["anodised","Acme"]`)
+	Contains(t, page("Finnish"), `did you mean \"Finish\"`)
+}
+
 func TestTheReviewInChromium(t *testing.T) {
 	Tool(t, "chromium")
 	u := reviewed(t)

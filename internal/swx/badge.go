@@ -32,12 +32,12 @@ type overlay struct {
 	Badge   string `json:"badge,omitempty"`
 }
 
-type preferences struct {
+type settings struct {
 	HideBadge bool `json:"hideDrivingBadge"`
 }
 
-func (sw *solidworks) preferences() state.File[preferences] {
-	return state.File[preferences]{Path: filepath.Join(sw.dataDir, "settings.json"), Version: 1, Backup: true}
+func (sw *solidworks) settings() state.File[settings] {
+	return state.File[settings]{Path: filepath.Join(sw.dataDir, "settings.json"), Version: 1, Backup: true}
 }
 
 // drivingBadge marks SOLIDWORKS's taskbar button while swx is at work.
@@ -81,7 +81,7 @@ func (sw *solidworks) drawBadge() {
 	shown := b.expiry != nil
 	b.mu.Unlock()
 	in := taskbarIn{Overlay: overlay{Badge: "none"}, Reason: "Show whether an agent is using SOLIDWORKS"}
-	if chosen, _ := sw.preferences().Load(); shown && !chosen.HideBadge {
+	if chosen, _ := sw.settings().Load(); shown && !chosen.HideBadge {
 		in.Overlay = overlay{Icon: badgeIcon(), Tooltip: "An agent is using SOLIDWORKS"}
 	}
 	if frame, err := sw.ownWindow(sw.life, 0); err == nil {
@@ -118,13 +118,13 @@ func (sw *solidworks) badgeVerb() verb.Verb {
 		Name: "badge", Aliases: []string{"set_driving_badge"},
 		Summary: "Read or choose whether SOLIDWORKS's taskbar button has a badge while swx uses it.",
 		Plan: func(in badgeIn) verb.Plan {
-			return byWindows(map[bool]verb.Effect{true: verb.Read, false: verb.Create}[in.Enabled == nil])
+			return byWindows(readUnless(in.Enabled != nil, verb.Create))
 		},
 		Run: func(_ context.Context, _ *verb.Call, in badgeIn) (badgeOut, error) {
-			chosen, err := sw.preferences().Load()
+			chosen, err := sw.settings().Load()
 			if in.Enabled != nil {
 				chosen.HideBadge = !*in.Enabled
-				err = sw.preferences().Save(chosen)
+				err = sw.settings().Save(chosen)
 				sw.hideBadge() // the next call shows it again, if it is wanted
 			}
 			return badgeOut{!chosen.HideBadge, sw.ab.Hosted()}, err

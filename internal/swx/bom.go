@@ -69,8 +69,8 @@ type bomOut struct {
 	DocumentName string   `json:"documentName,omitempty" doc:"from SOLIDWORKS, where a document may have no file"`
 }
 
-func (sw *solidworks) bomVerbs() []verb.Verb {
-	return []verb.Verb{verb.Def[bomIn, bomOut]{
+func (sw *solidworks) bomVerb() verb.Verb {
+	return verb.Def[bomIn, bomOut]{
 		Name:    "bom",
 		Aliases: []string{"assembly_bom"},
 		Summary: "Give the bill of materials of an assembly, a STEP file or a drawing's table.",
@@ -82,7 +82,7 @@ func (sw *solidworks) bomVerbs() []verb.Verb {
 		Everyday: true, AppOptional: true,
 		Plan: planned[bomIn](verb.Read),
 		Run:  sw.runBOM,
-	}}
+	}
 }
 
 func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bomOut, error) {
@@ -95,7 +95,7 @@ func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bo
 		return bomOut{}, verb.Fail(verb.CodeInvalidArguments, "mass columns come from saved files").WithHint("physical_properties weighs an open document.")
 	default:
 		out, err := sw.liveBOM(ctx, call, in)
-		if code := codeOf(err); !in.eitherWay() || code != live.CodeNotActive && code != live.CodeWrongKind {
+		if !in.eitherWay() || !verb.HasCode(err, live.CodeNotActive, live.CodeWrongKind) {
 			return out, err
 		}
 		doubts = []string{"This is what was last saved, though SOLIDWORKS has the file open: " + err.Error() + "."}
@@ -197,4 +197,25 @@ func (out *bomOut) readDrawing(in bomIn) error {
 		out.Warnings.Add("The drawing has %d BOM tables, and this is the first. The argument table chooses another.", len(tables))
 	}
 	return nil
+}
+
+func (sw *solidworks) liveBOM(ctx context.Context, call *verb.Call, in bomIn) (out bomOut, err error) {
+	if in.Table != nil && !in.eitherWay() {
+		return out, verb.Fail(verb.CodeInvalidArguments, "table chooses among the tables in a drawing's file, so it needs source file")
+	}
+	structure, err := ask(ctx, sw, call, live.GetStructure, in.request(), in.Configuration)
+	if err != nil {
+		return out, err
+	}
+	top := structure.Models[0]
+	out.answered = answered{structure.Source, top.Path}
+	project, err := sw.projectOf(call, in.searching, top.Path)
+	if err != nil {
+		return out, err
+	}
+	if err := out.build(assemble(ctx, project, structure, in.CutLists), in); err != nil {
+		return out, err
+	}
+	out.DocumentName = top.FileName
+	return out, out.deliver(ctx, call, project, in)
 }

@@ -2,7 +2,6 @@ package swx
 
 import (
 	"context"
-	"slices"
 
 	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
@@ -22,8 +21,6 @@ func (out *bomOut) weigh(ctx context.Context, project *files.Project, loaded *de
 		return err
 	}
 	out.AddMasses(func(model *design.Model) *float64 { return weights.OfModel(model).Known() })
-	for _, warning := range slices.Concat(placed.Warnings, weights.Warnings) {
-		out.Warnings.Add("%s", warning)
-	}
+	out.Warnings.Include(placed.Warnings, weights.Warnings)
 	return nil
 }

@@ -39,15 +39,8 @@ func tableFormat(asked, outputPath string) (string, error) {
 
 // deliver puts the BOM in the form, and the place, that the caller asked for.
 func (out *bomOut) deliver(ctx context.Context, call *verb.Call, project *files.Project, in bomIn) error {
-	out.Format, out.Columns = in.Format, in.Columns
-	for _, name := range in.Columns {
-		if err := out.Lacks(name); err != nil && name != "*" {
-			out.Warnings.Add("A column is empty: %v", err)
-		}
-	}
-	if in.Columns == nil {
-		out.Columns = project.Settings.Columns
-	}
+	out.Format, out.Columns = in.Format, project.Settings.ColumnsUnless(in.Columns)
+	out.NoteEmpty(in.Columns)
 	if in.GroupBy != "" {
 		out.Columns = append([]string{in.GroupBy}, out.Columns...)
 	}

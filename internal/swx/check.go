@@ -55,14 +55,6 @@ func runCheck(ctx context.Context, call *verb.Call, in checkIn) (checkOut, error
 
 func (out checkOut) ExitCode() int { return exitCodeOf(out.Passed) }
 
-// exitCodeOf lets a shell script tell a whole, good result from any other.
-func exitCodeOf(good bool) int {
-	if good {
-		return 0
-	}
-	return verb.ExitFailure
-}
-
 func (out checkOut) Print(p *text.Printer) {
 	for _, finding := range out.Findings {
 		p.Line("%s: %s %s [%s]", finding.Severity, relative(out.Root, finding.FilePath), finding.Message, finding.Rule)

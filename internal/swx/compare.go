@@ -62,17 +62,15 @@ func runCompare(ctx context.Context, call *verb.Call, in compareIn) (out compare
 	}
 	other := in.meshing
 	other.Configuration = cmp.Or(in.OtherConfiguration, in.Configuration)
-	before, err := sideOf(ctx, call, in.meshing, weighing{}, out.FilePath)
+	before, err := sideOf(ctx, call, in.meshing, out.FilePath)
 	if err != nil {
 		return out, err
 	}
-	after, err := sideOf(ctx, call, other, weighing{}, out.OtherPath)
+	after, err := sideOf(ctx, call, other, out.OtherPath)
 	if err != nil {
 		return out, err
 	}
-	for _, warning := range append(before.Scene.Warnings, after.Scene.Warnings...) {
-		out.Warnings.Add("%s", warning)
-	}
+	out.Warnings.Include(before.Scene.Warnings, after.Scene.Warnings)
 	if was, is := before.Scene.Root.Model.Configuration, after.Scene.Root.Model.Configuration; was != is && in.OtherConfiguration == "" {
 		out.Warnings.Add("The two were saved in different configurations: %s and %s. Name one to compare like with like.", was, is)
 	}
@@ -84,12 +82,12 @@ func isModel(path string) bool {
 	return sldfile.KindOfName(path) == sldfile.Part || sldfile.KindOfName(path) == sldfile.Assembly
 }
 
-func sideOf(ctx context.Context, call *verb.Call, m meshing, w weighing, path string) (compare.Side, error) {
+func sideOf(ctx context.Context, call *verb.Call, m meshing, path string) (compare.Side, error) {
 	loaded, err := m.load(ctx, call, path)
 	if err != nil {
 		return compare.Side{}, err
 	}
-	weights, err := w.weigh(loaded.project, loaded.Scene)
+	weights, err := weighing{}.weigh(loaded.project, loaded.Scene)
 	return compare.Side{Scene: loaded.Scene, Weights: weights}, err
 }
 
@@ -124,6 +122,7 @@ func (out *compareOut) quantities(ctx context.Context, call *verb.Call, in compa
 		if err := made.read(ctx, project, wanted); err != nil {
 			return err
 		}
+		out.Warnings.Include(made.Warnings)
 		lines[side], wanted.Type, wanted.Configuration = compare.Lines(&made.BOM), made.Type, orBlank(made.Configuration)
 	}
 	out.Result = compare.Quantities(lines[0], lines[1])

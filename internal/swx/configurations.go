@@ -32,7 +32,10 @@ func pairs(values map[string]string) string {
 func (out configurationsOut) Print(p *text.Printer) {
 	var rows [][]string
 	for _, c := range out.Configurations.Configurations {
-		rows = append(rows, []string{c.Name + map[bool]string{true: " (active)"}[c.Active], c.PartNumber, pairs(c.Parameters), strings.Join(c.Suppressed, " "), pairs(c.Properties)})
+		if c.Active {
+			c.Name += " (active)"
+		}
+		rows = append(rows, []string{c.Name, c.PartNumber, pairs(c.Parameters), strings.Join(c.Suppressed, " "), pairs(c.Properties)})
 	}
 	p.Table([]string{"Configuration", "Part number", "Parameters", "Suppressed", "Properties"}, rows)
 	printAnswer(p, out.Answer)
@@ -77,14 +80,6 @@ func (in configureIn) args() (args live.ConfigureArgs, err error) {
 		err = errors.New("each property needs a name")
 	}
 	return args, err
-}
-
-func textValues(properties map[string]*scalar) map[string]*string {
-	values := map[string]*string{}
-	for name, value := range properties {
-		values[name] = (*string)(value)
-	}
-	return values
 }
 
 func (in configureIn) Validate() error {

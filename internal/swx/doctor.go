@@ -45,14 +45,22 @@ func (d doctorOut) ExitCode() int {
 func (d doctorOut) Print(p *text.Printer) {
 	var rows [][]string
 	for _, c := range d.Checks {
-		rows = append(rows, []string{map[bool]string{true: "yes", false: "NO"}[c.OK], c.Name, c.Detail})
+		mark := "yes"
+		if !c.OK {
+			mark = "NO"
+		}
+		rows = append(rows, []string{mark, c.Name, c.Detail})
 	}
 	p.Table(nil, rows)
 	p.Line("The opt-in to change the user's work is %s.", d.UserWrites)
 	if d.TracePath != "" {
 		p.Line("Trace: %s", d.TracePath)
 	}
-	p.Line("Verdict: %s%s", strings.ReplaceAll(d.Verdict, "_", " "), map[string]string{"simulator": " (on the simulator)"}[d.Source])
+	verdict := strings.ReplaceAll(d.Verdict, "_", " ")
+	if d.Source == "simulator" {
+		verdict += " (on the simulator)"
+	}
+	p.Line("Verdict: %s", verdict)
 }
 
 // Trace is the file that doctor --live writes.
@@ -72,7 +80,7 @@ func (sw *solidworks) doctor() verb.Verb {
 			"With `launch`, also 2 if it was running already, and 4 if it waits for the user's sign-in. " +
 			"Without `live`, a missing or closed SOLIDWORKS is a finding and not a failure.",
 		Plan: func(in doctorIn) verb.Plan {
-			plan := in.plan(map[bool]verb.Effect{true: verb.Create, false: verb.Read}[in.Live || in.Launch])
+			plan := in.plan(readUnless(in.Live || in.Launch, verb.Create))
 			if plan.Needs = verb.Server; !in.Launch && host.Absence() != nil {
 				plan.Needs = verb.Files
 			}
@@ -107,7 +115,7 @@ func (sw *solidworks) examine(ctx context.Context, call *verb.Call, in doctorIn)
 	}
 	version := fmt.Sprintf("%d (%s), %s", app.Year, app.Revision, app.Language)
 	note("verbs on SOLIDWORKS", err, fmt.Sprintf("%s, %s open", version, text.Count(len(app.Documents), "document")))
-	absent := codeOf(err) == host.CodeNotInstalled || codeOf(err) == host.CodeNotRunning
+	absent := verb.HasCode(err, host.CodeNotInstalled, host.CodeNotRunning)
 	if err != nil && (in.Live || !absent) {
 		out.Verdict = couldNotAsk
 	}
@@ -130,10 +138,8 @@ func (sw *solidworks) examine(ctx context.Context, call *verb.Call, in doctorIn)
 			trace.Passed = append(trace.Passed, c.Name)
 		}
 	}
-	if out.TracePath = string(in.OutputPath); out.TracePath == "" {
-		if out.TracePath, err = call.Scratch("doctor-trace.json"); err != nil {
-			return out, err
-		}
+	if out.TracePath, err = call.Output(in.OutputPath, "doctor-trace.json"); err != nil {
+		return out, err
 	}
 	return out, call.WriteFile(out.TracePath, func(w io.Writer) error { return json.NewEncoder(w).Encode(trace) })
 }

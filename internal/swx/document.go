@@ -33,13 +33,7 @@ func (sw *solidworks) documentVerbs() []verb.Verb {
 			Plan:        planned[propsIn](verb.Read),
 			Run:         sw.propsGet,
 		},
-		previewVerb(),
 	}
-}
-
-type documentIn struct {
-	subject
-	searching
 }
 
 type infoIn struct {

@@ -2,12 +2,10 @@ package swx
 
 import (
 	"context"
-	"os"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
-	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/live"
 	"deskhand/sldfile"
 )
@@ -63,17 +61,4 @@ func (sw *solidworks) documentInfo(ctx context.Context, call *verb.Call, in info
 		out.References = append(out.References, reference)
 	}
 	return out, nil
-}
-
-// fileName takes a path as SOLIDWORKS spells it, on any system.
-func fileName(path string) string { return guard.Identity{Path: path}.FileName() }
-
-func statusOf(path string) design.Status {
-	if live.IsVirtual(path) {
-		return design.Embedded
-	}
-	if _, err := os.Stat(path); err != nil {
-		return design.Missing
-	}
-	return design.Found
 }

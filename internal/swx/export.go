@@ -102,38 +102,40 @@ func (sw *solidworks) export() verb.Verb {
 			"An STL is one binary file in millimetres, in the model's own coordinates. The file's content is checked before it takes its name.",
 		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM","outputPath":"sheave-block.glb"}`,
 		Plan:    planned[exportIn](verb.Create),
-		Run: func(ctx context.Context, call *verb.Call, in exportIn) (out exportOut, err error) {
-			path, format, warnings, err := in.destination(call)
-			if err != nil {
-				return out, err
-			}
-			if meshfile.For(format.name) != nil {
-				if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.EachPart || format.whole == nil); err != nil {
-					return out, err
-				} else if saved != nil {
-					saved.Warnings = append(saved.Warnings, warnings...)
-					return saved.export(ctx, call, path, format.name, in.EachPart)
-				}
-			}
-			if err := needsSolidworks(call, in.fileOrLive); err != nil {
-				return out, fmt.Errorf("%s needs SOLIDWORKS, unlike STL, 3MF, OBJ and GLB: %w", strings.ToUpper(format.name), err)
-			}
-			if in.needsFile() {
-				return out, verb.Fail(verb.CodeInvalidArguments, "configuration and anyMesh apply only to the formats that are made from meshes")
-			}
-			if out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"}); err != nil {
-				return out, err
-			}
-			info, err := os.Stat(path)
-			if err != nil {
-				return out, err
-			}
-			out.OutputPath, out.Format, out.FileSizeKB = path, format.name, kilobytes(info.Size())
-			out.Complete = true
-			out.Warnings = append(out.Warnings, warnings...)
-			return out, nil
-		},
+		Run:     sw.runExport,
 	}
+}
+
+func (sw *solidworks) runExport(ctx context.Context, call *verb.Call, in exportIn) (out exportOut, err error) {
+	path, format, warnings, err := in.destination(call)
+	if err != nil {
+		return out, err
+	}
+	if meshfile.For(format.name) != nil {
+		switch saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.EachPart || format.whole == nil); {
+		case err != nil:
+			return out, err
+		case saved != nil:
+			saved.Warnings.Include(warnings)
+			return saved.export(ctx, call, path, format.name, in.EachPart)
+		}
+	}
+	if err := needsSolidworks(call, in.fileOrLive); err != nil {
+		return out, fmt.Errorf("%s needs SOLIDWORKS, unlike STL, 3MF, OBJ and GLB: %w", strings.ToUpper(format.name), err)
+	}
+	if in.needsFile() {
+		return out, verb.Fail(verb.CodeInvalidArguments, "configuration and anyMesh apply only to the formats that are made from meshes")
+	}
+	if out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"}); err != nil {
+		return out, err
+	}
+	info, err := os.Stat(path)
+	if err != nil {
+		return out, err
+	}
+	out.OutputPath, out.Format, out.FileSizeKB, out.Complete = path, format.name, kilobytes(info.Size()), true
+	out.Warnings = append(out.Warnings, warnings...)
+	return out, nil
 }
 
 // exportCopy lets SOLIDWORKS, which overwrites without asking, write only in a staging folder.
@@ -156,4 +158,15 @@ func awaitExport(path string) error {
 		}
 		time.Sleep(pause)
 	}
+}
+
+// moveExports checks them all first, and leaves behind whatever else SOLIDWORKS wrote.
+func moveExports(from, to string, names []string) (err error) {
+	for i := 0; err == nil && i < len(names); i++ {
+		err = awaitExport(filepath.Join(from, names[i]))
+	}
+	for i := 0; err == nil && i < len(names); i++ {
+		err = os.Rename(filepath.Join(from, names[i]), filepath.Join(to, names[i]))
+	}
+	return err
 }

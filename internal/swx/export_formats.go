@@ -91,18 +91,19 @@ func decodesAs(want string) func(sample) bool {
 
 // formatOf takes a format's name or an extension.
 func formatOf(name string) (exportFormat, error) {
-	if name == "acis" {
-		name = "sat"
-	}
-	bare := strings.ToLower(strings.TrimPrefix(name, "."))
-	if bare == "wrl" || bare == "vrml" {
+	bare, isExtension := strings.CutPrefix(strings.ToLower(name), ".")
+	switch {
+	case bare == "wrl" || bare == "vrml":
 		return exportFormat{}, live.FormatBlocked()
+	case bare == "acis" && !isExtension:
+		bare = "sat"
 	}
 	var known []string
 	for _, f := range exportFormats() {
-		if known = append(known, f.extensions[0]); f.name == name || slices.Contains(f.extensions, "."+bare) {
+		if f.name == bare && !isExtension || slices.Contains(f.extensions, "."+bare) {
 			return f, nil
 		}
+		known = append(known, f.extensions[0])
 	}
 	return exportFormat{}, verb.Fail(verb.CodeInvalidArguments, "export does not write %q; it writes %s", name, strings.Join(known, ", ")).
 		WithHint("save_as with copy:true writes SOLIDWORKS's own formats.")
@@ -125,8 +126,8 @@ func checkExport(path string) error {
 		_, _ = b.ReadFrom(io.NewSectionReader(file, at, 4096))
 		return b.String()
 	}
-	format, native := formatOf(filepath.Ext(path))
-	if size == 0 || native == nil && format.whole != nil && !format.whole(sample{io.NewSectionReader(file, 0, size), part(0), part(max(0, size-4096))}) {
+	format, _ := formatOf(filepath.Ext(path)) // a native file has none
+	if size == 0 || format.whole != nil && !format.whole(sample{io.NewSectionReader(file, 0, size), part(0), part(max(0, size-4096))}) {
 		return fail("is empty or cut short")
 	}
 	return nil

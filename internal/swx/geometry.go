@@ -56,8 +56,8 @@ func (w weighing) weigh(project *files.Project, s *scene.Scene) (*scene.Weights,
 	return weights, nil
 }
 
-// saved is a design with its meshes in place: as its files have it, unless SOLIDWORKS answered.
-type saved struct {
+// meshed is a design with its meshes in place: as its files have it, unless SOLIDWORKS answered.
+type meshed struct {
 	*scene.Scene
 	project *files.Project
 	design  *design.Design
@@ -66,25 +66,25 @@ type saved struct {
 	unentered []live.Unchecked
 }
 
-func (m meshing) load(ctx context.Context, call *verb.Call, path string) (saved, error) {
+func (m meshing) load(ctx context.Context, call *verb.Call, path string) (meshed, error) {
 	project, err := m.openProject(call, path)
 	if err != nil {
-		return saved{}, err
+		return meshed{}, err
 	}
 	if step.IsName(path) {
-		return saved{}, verb.Fail("unsupported_file", "%s is a STEP file, which has no display mesh", path).WithHint("bom and compare read its product tree.")
+		return meshed{}, verb.Fail("unsupported_file", "%s is a STEP file, which has no display mesh", path).WithHint("bom and compare read its product tree.")
 	}
 	loaded, err := project.Load(ctx, path, m.Configuration)
 	if err != nil {
-		return saved{}, err
+		return meshed{}, err
 	}
 	placed, err := scene.Load(ctx, project, loaded, m.AnyMesh)
-	return saved{Scene: placed, project: project, design: loaded}, err
+	return meshed{Scene: placed, project: project, design: loaded}, err
 }
 
 // fromMeshes loads the subject's files if they are to answer, and otherwise gives nil. Arguments
 // that only files can honour decide it, unless the caller has asked for SOLIDWORKS.
-func (sw *solidworks) fromMeshes(ctx context.Context, call *verb.Call, s fileOrLive, m meshing, needsFile bool) (*saved, error) {
+func (sw *solidworks) fromMeshes(ctx context.Context, call *verb.Call, s fileOrLive, m meshing, needsFile bool) (*meshed, error) {
 	onDisk, doubts := sw.useFile(ctx, call, s)
 	switch needsFile = needsFile || m.needsFile(); {
 	case !onDisk && !needsFile:
@@ -102,7 +102,7 @@ func (sw *solidworks) fromMeshes(ctx context.Context, call *verb.Call, s fileOrL
 	return &loaded, nil
 }
 
-func (s saved) answer(warnings ...string) live.Answer {
+func (s meshed) answer(warnings ...string) live.Answer {
 	if s.inMemory.Source != "" {
 		return live.Answer{Source: s.inMemory.Source, DocumentName: s.inMemory.DocumentName, Warnings: append(s.Warnings, warnings...)}
 	}
@@ -126,7 +126,7 @@ func usable(parts []*scene.Node, against func(*scene.Node) string) (kept []*scen
 }
 
 // selectParts gives the parts within the components that the patterns name, each once.
-func (s saved) selectParts(patterns ...string) (parts []*scene.Node, err error) {
+func (s meshed) selectParts(patterns ...string) (parts []*scene.Node, err error) {
 	seen := map[*scene.Node]bool{}
 	for _, pattern := range patterns {
 		components, err := s.Select(pattern)

@@ -11,21 +11,14 @@ import (
 	"deskhand/internal/swx/scene"
 )
 
-func materialOf(n *scene.Node) *string {
-	if n.Model.Material == nil {
-		return nil
-	}
-	return &n.Model.Material.Name
-}
-
 // bodies measures each body in its part's own coordinates.
-func (s saved) bodies() live.Bodies {
+func (s meshed) bodies() live.Bodies {
 	out := live.Bodies{Answer: s.answer(), Units: "mm", Bodies: []live.Body{}}
 	var parts []*scene.Node
 	parts, out.Unchecked = usable(s.Parts, func(n *scene.Node) string { return n.Shape.Problem })
 	for _, part := range parts {
 		for i, body := range part.Shape.Mesh.Bodies {
-			b := live.Body{Name: "Body" + strconv.Itoa(i+1), Owner: part.Name, AreaMm2: new(mesh.Round(body.Area, 3)), Material: materialOf(part), IsVisible: new(!part.Hidden)}
+			b := live.Body{Name: "Body" + strconv.Itoa(i+1), Owner: part.Name, AreaMm2: new(mesh.Round(body.Area, 3)), Material: part.Model.MaterialName(), IsVisible: new(!part.Hidden)}
 			if b.Box, b.SizeMm = live.NewBox(body.Box.Min.Rounded(), body.Box.Max.Rounded()); body.Solid {
 				b.VolumeMm3 = new(mesh.Round(body.Volume, 3))
 			}
@@ -38,7 +31,7 @@ func (s saved) bodies() live.Bodies {
 	return out
 }
 
-func (s saved) physicals(in physicalIn) (live.Physicals, error) {
+func (s meshed) physicals(in physicalIn) (live.Physicals, error) {
 	weights, err := in.weigh(s.project, s.Scene)
 	if err != nil {
 		return live.Physicals{}, err
@@ -68,7 +61,7 @@ func (s saved) physicals(in physicalIn) (live.Physicals, error) {
 
 func physicalOf(n *scene.Node, weights *scene.Weights) live.Physical {
 	weight := weights.Of(n)
-	p := live.Physical{MassKg: weight.Known(), MassKnown: weight.Unknown == "", Material: materialOf(n), StoredMassKg: weight.StoredKg}
+	p := live.Physical{MassKg: weight.Known(), MassKnown: weight.Unknown == "", Material: n.Model.MaterialName(), StoredMassKg: weight.StoredKg}
 	if !p.MassKnown && weight.Kg > 0 {
 		p.PartialMassKg = new(mesh.Round(weight.Kg, 9))
 	}
@@ -78,23 +71,23 @@ func physicalOf(n *scene.Node, weights *scene.Weights) live.Physical {
 	if weight.Center != nil && n.Placed {
 		p.CenterOfMass = new(n.World.Point(*weight.Center).Rounded())
 	}
-	volume, area, closed, meshed := 0.0, 0.0, true, true
+	volume, area, closed, drawn := 0.0, 0.0, true, true
 	for _, part := range n.Parts() {
-		if meshed = meshed && part.Shape.Mesh != nil; meshed {
+		if drawn = drawn && part.Shape.Mesh != nil; drawn {
 			whole := part.Shape.Mesh.Whole()
 			volume, area, closed = volume+whole.Volume, area+whole.Area, closed && whole.Solid
 		}
 	}
-	if meshed {
+	if drawn {
 		p.AreaCm2 = new(mesh.Round(area/100, 5))
 	}
-	if meshed && closed {
+	if drawn && closed {
 		p.VolumeCm3 = new(mesh.Round(volume/1000, 6))
 	}
 	return p
 }
 
-func (s saved) interferences(ctx context.Context, smallest float64) (live.Interferences, error) {
+func (s meshed) interferences(ctx context.Context, smallest float64) (live.Interferences, error) {
 	out := live.Interferences{Answer: s.answer(), Interferences: []live.Clash{}}
 	if s.Root.Shape != nil {
 		return out, verb.Fail(live.CodeWrongKind, "%s is a part, and only an assembly has components to overlap", s.Root.Model.File.Path).

@@ -37,12 +37,13 @@ func (sw *solidworks) inspectBodies() verb.Verb {
 		Example: `{"filePath":"examples/sheave-block/SB-101.SLDPRT"}`,
 		Plan:    planned[bodiesIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in bodiesIn) (bodiesOut, error) {
-			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); err != nil {
+			switch saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); {
+			case err != nil:
 				return bodiesOut{}, err
-			} else if saved != nil {
+			case saved != nil:
 				return bodiesOut{saved.bodies()}, nil
 			}
-			out, err := measure(ctx, sw, call, live.InspectBodies, in.fileOrLive, live.None{})
+			out, err := ask(ctx, sw, call, live.InspectBodies, in.request(), live.None{})
 			return bodiesOut{out}, err
 		},
 	}

@@ -73,13 +73,14 @@ func (sw *solidworks) interference() verb.Verb {
 		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM"}`,
 		Plan:    planned[interferenceIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in interferenceIn) (interferenceOut, error) {
-			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); err != nil {
+			switch saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, false); {
+			case err != nil:
 				return interferenceOut{}, err
-			} else if saved != nil {
+			case saved != nil:
 				out, err := saved.interferences(ctx, in.minVolume())
 				return interferenceOut{out}, err
 			}
-			out, err := measure(ctx, sw, call, live.Interference, in.fileOrLive, in.minVolume())
+			out, err := ask(ctx, sw, call, live.Interference, in.request(), in.minVolume())
 			return interferenceOut{out}, err
 		},
 	}

@@ -3,7 +3,6 @@ package swx
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"strings"
 
 	"github.com/google/jsonschema-go/jsonschema"
@@ -42,13 +41,6 @@ func (out featuresOut) Print(p *text.Printer) {
 	p.Table([]string{"Feature", "Type", "State"}, rows)
 	printArrangement(p, out.Assembly)
 	printAnswer(p, out.Answer)
-}
-
-func triple(v *[3]float64) string {
-	if v == nil {
-		return ""
-	}
-	return fmt.Sprintf("%g, %g, %g", v[0], v[1], v[2])
 }
 
 func printArrangement(p *text.Printer, a *live.Arrangement) {

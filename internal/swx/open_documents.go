@@ -2,7 +2,6 @@ package swx
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -11,8 +10,6 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/swx/guard"
-	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/sldworks"
 )
@@ -20,8 +17,7 @@ import (
 func (sw *solidworks) openDocumentVerbs() []verb.Verb {
 	return []verb.Verb{
 		sw.state(), sw.docs(), sw.newDocument(), sw.open(), sw.importFile(), sw.activateDocument(),
-		sw.show("part"), sw.show("assembly"), sw.show("drawing"),
-		sw.save(), sw.saveAs(), sw.closeDoc(), sw.closeAllDocuments(), sw.closeImportTemps(),
+		sw.show("a", "part"), sw.show("an", "assembly"), sw.show("a", "drawing"),
 	}
 }
 
@@ -169,24 +165,6 @@ func (sw *solidworks) importFile() verb.Verb {
 	}
 }
 
-// namedTarget also takes the document as name, as the Fusion bridge does.
-type namedTarget struct {
-	Name string `json:"name" arg:"positional" doc:"the same as targetDocument"`
-	target
-}
-
-func (t namedTarget) Validate() error {
-	if t.Name != "" && t.TargetDocument != "" {
-		return errors.New("give name or targetDocument, not both")
-	}
-	return nil
-}
-
-func (t namedTarget) request() host.Request {
-	t.TargetDocument += t.Name
-	return t.target.request()
-}
-
 func (sw *solidworks) activateDocument() verb.Verb {
 	return verb.Def[namedTarget, live.Shown]{
 		Name:    "activate_document",
@@ -197,132 +175,13 @@ func (sw *solidworks) activateDocument() verb.Verb {
 	}
 }
 
-// openOrFile is a document that SOLIDWORKS opens read-only if it must.
-type openOrFile struct {
-	FilePath verb.Path `json:"filePath" alias:"path" arg:"positional" doc:"a file; without one, a document that is open"`
-	target
-}
-
-func (o openOrFile) subject() fileOrLive   { return fileOrLive{FilePath: o.FilePath, target: o.target} }
-func (o openOrFile) Validate() error       { return o.subject().Validate() }
-func (o openOrFile) request() host.Request { return o.subject().request() }
-
-func (sw *solidworks) show(kind string) verb.Verb {
+func (sw *solidworks) show(article, kind string) verb.Verb {
 	return verb.Def[openOrFile, live.Shown]{
 		Name: "show_" + kind, Timeout: slow,
-		Summary: "Put a" + map[bool]string{true: "n"}[kind == "assembly"] + " " + kind + " in front in SOLIDWORKS for the user to see, opening it read-only if need be.",
+		Summary: "Put " + article + " " + kind + " in front in SOLIDWORKS for the user to see, opening it read-only if need be.",
 		Details: "The SOLIDWORKS window is not raised, and the view of one of the user's own documents is not changed.",
 		Example: `{"filePath":"bracket` + docKind(kind).Extension() + `"}`,
 		Plan:    planned[openOrFile](verb.Create),
 		Run:     relay(sw, live.Show, func(openOrFile) sldworks.DocKind { return docKind(kind) }),
-	}
-}
-
-func (sw *solidworks) save() verb.Verb {
-	return verb.Def[target, live.Saved]{
-		Name: "save", Timeout: slow,
-		Summary: "Save a document to its own file, and none of those that it refers to.",
-		Plan:    planned[target](verb.Modify),
-		Run:     relay(sw, live.Save, noArgs[target]),
-	}
-}
-
-type saveAsIn struct {
-	OutputPath verb.OutputPath `json:"outputPath" alias:"filePath" arg:"required,positional" doc:"a new .SLDPRT, .SLDASM or .SLDDRW file"`
-	Copy       bool            `json:"copy" doc:"write a copy and leave the open document as it is; allowed for any document"`
-	target
-}
-
-func (in saveAsIn) Validate() error {
-	if sldworks.KindOf(string(in.OutputPath)) == 0 {
-		return errors.New("outputPath must end in .SLDPRT, .SLDASM or .SLDDRW; export writes other formats")
-	}
-	return nil
-}
-
-func (sw *solidworks) saveAs() verb.Verb {
-	return verb.Def[saveAsIn, live.Saved]{
-		Name: "save_as", Everyday: true, Timeout: slow,
-		Summary: "Save a document under a new name, which it then keeps; or write a copy.",
-		Example: `{"outputPath":"bracket.SLDPRT"}`,
-		Hint:    "It stays open, and later verbs still default to it; save keeps further changes. From its file, make_variants makes other sizes and create_drawing a drawing.",
-		Plan: func(in saveAsIn) verb.Plan {
-			if in.Copy {
-				return in.plan(verb.Create)
-			}
-			return in.plan(verb.Modify)
-		},
-		Run: func(ctx context.Context, call *verb.Call, in saveAsIn) (out live.Saved, err error) {
-			request, path := in.request(), string(in.OutputPath)
-			if in.Copy {
-				out.Answer, err = sw.exportCopy(ctx, call, request, path, live.ExportArgs{})
-				out.FilePath = path
-				return out, err
-			}
-			// This cannot be staged, because the document takes the name of the file that it is saved to.
-			request.Destination = path
-			if out, err = ask(ctx, sw, call, live.SaveAs, request, live.None{}); err == nil {
-				err = checkExport(path)
-			}
-			return out, err
-		},
-	}
-}
-
-type closeIn struct {
-	Save bool `json:"save" doc:"save it first; otherwise the changes that swx made are discarded"`
-	namedTarget
-}
-
-func (sw *solidworks) closeDoc() verb.Verb {
-	return verb.Def[closeIn, live.Closed]{
-		Name: "close_doc", Aliases: []string{"close_document"}, Everyday: true, Timeout: slow,
-		Summary: "Close a document that swx made or opened.",
-		Details: "It refuses if the user has since edited the document, or if SOLIDWORKS would close another of theirs with it (`" + live.CodeSideEffect + "`).",
-		Plan:    planned[closeIn](verb.Modify),
-		Run: func(ctx context.Context, call *verb.Call, in closeIn) (live.Closed, error) {
-			request := in.request()
-			if in.Save {
-				saved, err := ask(ctx, sw, call, live.Save, request, live.None{})
-				if err != nil {
-					return live.Closed{}, err
-				}
-				request.Target = guard.Ref{Name: saved.FilePath}
-			}
-			return ask(ctx, sw, call, live.Close, request, live.None{})
-		},
-	}
-}
-
-type closeAllIn struct {
-	Save           bool `json:"save" doc:"first save each document that has a file"`
-	DiscardUnsaved bool `json:"discardUnsaved" alias:"force" doc:"also close those with unsaved changes, and lose them"`
-	patient
-}
-
-func (in closeAllIn) Validate() error {
-	if in.Save && in.DiscardUnsaved {
-		return errors.New("save and discardUnsaved together would lose whatever failed to save; call with save first")
-	}
-	return nil
-}
-
-func (sw *solidworks) closeAllDocuments() verb.Verb {
-	return verb.Def[closeAllIn, live.Sweep]{
-		Name: "close_all_documents", Timeout: slow,
-		Summary: "Close every document, the user's too, keeping those with unsaved changes. Needs the write opt-in.",
-		Plan:    planned[closeAllIn](verb.Disturb),
-		Run: relay(sw, live.CloseAll, func(in closeAllIn) live.CloseAllArgs {
-			return live.CloseAllArgs{Save: in.Save, Discard: in.DiscardUnsaved}
-		}),
-	}
-}
-
-func (sw *solidworks) closeImportTemps() verb.Verb {
-	return verb.Def[patient, live.Sweep]{
-		Name:    "close_import_temps",
-		Summary: "Close the documents that import made and that nobody has changed or saved since.",
-		Plan:    planned[patient](verb.Create), // it reaches only what swx created
-		Run:     relay(sw, live.CloseImports, noArgs[patient]),
 	}
 }

@@ -29,8 +29,8 @@ type packOut struct {
 	Warnings     design.Warnings   `json:"warnings"`
 }
 
-func (sw *solidworks) packVerbs() []verb.Verb {
-	return []verb.Verb{verb.Def[packIn, packOut]{
+func (sw *solidworks) packAndGo() verb.Verb {
+	return verb.Def[packIn, packOut]{
 		Name:    "pack_and_go",
 		Summary: "Copy a document and every file that it needs to a new folder or zip.",
 		Details: "The copies are byte for byte, in all configurations, suppressed components included. " +
@@ -39,7 +39,7 @@ func (sw *solidworks) packVerbs() []verb.Verb {
 		Timeout: longRead, Everyday: true, AppOptional: true,
 		Plan: planned[packIn](verb.Create),
 		Run:  sw.runPack,
-	}}
+	}
 }
 
 func (sw *solidworks) runPack(ctx context.Context, call *verb.Call, in packIn) (out packOut, err error) {

@@ -53,13 +53,14 @@ func (sw *solidworks) physicalProperties() verb.Verb {
 		Example: `{"filePath":"examples/sheave-block/SB-100.SLDASM"}`,
 		Plan:    planned[physicalIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in physicalIn) (physicalOut, error) {
-			if saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.weighing.needsFile()); err != nil {
+			switch saved, err := sw.fromMeshes(ctx, call, in.fileOrLive, in.meshing, in.weighing.needsFile()); {
+			case err != nil:
 				return physicalOut{}, err
-			} else if saved != nil {
+			case saved != nil:
 				out, err := saved.physicals(in)
 				return physicalOut{out}, err
 			}
-			out, err := measure(ctx, sw, call, live.PhysicalProperties, in.fileOrLive, in.Names)
+			out, err := ask(ctx, sw, call, live.PhysicalProperties, in.request(), in.Names)
 			return physicalOut{out}, err
 		},
 	}

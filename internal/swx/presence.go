@@ -69,7 +69,7 @@ func (sw *solidworks) userPresence() verb.Verb {
 
 // userDocuments is nil unless SOLIDWORKS can say so at once.
 func (sw *solidworks) userDocuments(ctx context.Context, call *verb.Call) *int {
-	app := sw.status().Solidworks
+	app := sw.application()
 	if app.Running != nil && !*app.Running {
 		return new(0)
 	}

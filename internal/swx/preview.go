@@ -1,17 +1,11 @@
 package swx
 
 import (
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
-	"image/png"
-	"io"
-	"path/filepath"
 	"strings"
 
-	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/files"
 	"deskhand/sldfile"
@@ -36,46 +30,6 @@ type previewIn struct {
 }
 
 func (in previewIn) Validate() error { return needExtension(in.OutputPath, ".png") }
-
-// needExtension keeps a destination's name true to its content.
-func needExtension(path verb.OutputPath, extension string) error {
-	if path != "" && !strings.EqualFold(filepath.Ext(string(path)), extension) {
-		return fmt.Errorf("outputPath must end in %s, and %s does not", extension, path)
-	}
-	return nil
-}
-
-// picture is a PNG that was written, under the names by which ab copies it to the caller.
-type picture struct {
-	FullPath string `json:"fullPath"`
-	SafePath string `json:"safePath" doc:"the same file, or a smaller copy of a large screenshot"`
-	Width    int    `json:"width"`
-	Height   int    `json:"height"`
-}
-
-func (p picture) Picture() string { return p.SafePath }
-
-func (p picture) Print(printer *text.Printer) {
-	printer.Line("Wrote %s (%d x %d).", p.FullPath, p.Width, p.Height)
-}
-
-// writePicture saves a PNG at outputPath, or in the scratch folder under the document's name.
-func writePicture(call *verb.Call, outputPath verb.OutputPath, document string, content []byte) (picture, error) {
-	size, err := png.DecodeConfig(bytes.NewReader(content))
-	if err != nil {
-		return picture{}, files.Explain(document, err)
-	}
-	path := string(outputPath)
-	if path == "" {
-		if path, err = call.Scratch(filepath.Base(document) + ".png"); err != nil {
-			return picture{}, err
-		}
-	}
-	return picture{path, path, size.Width, size.Height}, call.WriteFile(path, func(w io.Writer) error {
-		_, err := w.Write(content)
-		return err
-	})
-}
 
 type previewOut struct {
 	answered

@@ -1,10 +1,14 @@
 package swx
 
 import (
+	"cmp"
+	"fmt"
 	"path/filepath"
+	"strconv"
 	"strings"
 
 	"deskhand/internal/bridge/text"
+	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/files"
 	"deskhand/internal/swx/live"
 )
@@ -62,4 +66,32 @@ func orBlank(s *string) string {
 		return ""
 	}
 	return *s
+}
+
+// figure prints an unknown as such.
+func figure(v *float64, decimals int) string {
+	if v == nil {
+		return text.Unknown
+	}
+	return strconv.FormatFloat(*v, 'f', decimals, 64)
+}
+
+func printAnswer(p *text.Printer, a live.Answer) {
+	p.Note("%s (%s)", a.DocumentName, cmp.Or(a.Basis, a.Source))
+	printWarnings(p, a.Warnings)
+}
+
+func triple(v *[3]float64) string {
+	if v == nil {
+		return ""
+	}
+	return fmt.Sprintf("%g, %g, %g", v[0], v[1], v[2])
+}
+
+// exitCodeOf lets a shell script tell a whole, good result from any other.
+func exitCodeOf(good bool) int {
+	if good {
+		return 0
+	}
+	return verb.ExitFailure
 }

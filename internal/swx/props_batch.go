@@ -38,6 +38,8 @@ func (in batchIn) Validate() error {
 	return nil
 }
 
+const backupsFolder = "backups"
+
 type propertyChange struct {
 	Cell          string  `json:"cell"`
 	FilePath      string  `json:"filePath"`
@@ -96,7 +98,7 @@ func (sw *solidworks) propsBatch() verb.Verb {
 			switch plan.Target = string(in.TablePath); {
 			case in.Apply:
 				if plan.Effect = verb.Disturb; in.BackupPath == "" {
-					plan.Destinations = []string{filepath.Join(sw.dataDir, "backups", time.Now().Format("2006-01-02 15.04.05.000")+".zip")}
+					plan.Destinations = []string{filepath.Join(sw.dataDir, backupsFolder, time.Now().Format("2006-01-02 15.04.05.000")+".zip")}
 				}
 			case host.Absence() != nil:
 				plan.Needs, plan.Lane = verb.Files, ""

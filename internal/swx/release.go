@@ -142,7 +142,7 @@ type releasing struct {
 	in   releaseIn
 	// open is what SOLIDWORKS has in memory, or nil if it is not there.
 	open *guard.Census
-	saved
+	meshed
 	bom   *bom.BOM
 	items []*item
 	// sums are those of the sources, by path.
@@ -254,11 +254,7 @@ func (r *releasing) addDocuments(ctx context.Context) error {
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return err
 	}
-	columns := r.in.Columns
-	if columns == nil {
-		columns = r.project.Settings.Columns
-	}
-	sheet, _ := r.bom.Table(bom.Layout{Columns: columns})
+	sheet, _ := r.bom.Table(bom.Layout{Columns: r.project.Settings.ColumnsUnless(r.in.Columns)})
 	for i, note := range sheet.Notes {
 		sheet.Notes[i] = r.project.WithoutFolders(note)
 	}

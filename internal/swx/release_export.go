@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"crypto/rand"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -39,10 +41,18 @@ func (w workshop) file() state.File[workLog] {
 	return state.File[workLog]{Path: filepath.Join(w.dir, "release.json"), Version: 1}
 }
 
+const workshopsFolder = "releases"
+
+// isWorkshop tells a workshop or its lock from what a user keeps in a folder of that name.
+func isWorkshop(name string) bool {
+	sum, err := hex.DecodeString(strings.TrimSuffix(name, ".lock"))
+	return err == nil && len(sum) == digestBytes
+}
+
 // openWorkshop keeps an earlier run's work only if it was from the same sources.
 func openWorkshop(dataDir, outputPath, fingerprint string) (w workshop, err error) {
 	const abandoned = 14 * 24 * time.Hour
-	all := filepath.Join(dataDir, "releases")
+	all := filepath.Join(dataDir, workshopsFolder)
 	if err := os.MkdirAll(all, 0o700); err != nil {
 		return w, err
 	}
@@ -53,7 +63,7 @@ func openWorkshop(dataDir, outputPath, fingerprint string) (w workshop, err erro
 	}
 	others, _ := os.ReadDir(all)
 	for _, other := range others {
-		if info, err := other.Info(); err == nil && time.Since(info.ModTime()) > abandoned && other.Name() != filepath.Base(w.lock.Path()) {
+		if info, err := other.Info(); err == nil && isWorkshop(other.Name()) && time.Since(info.ModTime()) > abandoned && other.Name() != filepath.Base(w.lock.Path()) {
 			_ = os.RemoveAll(filepath.Join(all, other.Name()))
 		}
 	}
@@ -162,9 +172,7 @@ func (r *releasing) exportBatch(ctx context.Context, batch []*item, failures map
 	folder := r.work.spare()
 	defer os.RemoveAll(folder)
 	done, err := askWithin(ctx, r.sw, r.call, live.ExportEach, folder, tasks)
-	for _, warning := range done.Warnings {
-		r.remarks.Add("%s", warning)
-	}
+	r.remarks.Include(done.Warnings)
 	for i, outcome := range done.Each {
 		failures[batch[i]] = r.keep(batch[i], outcome, filepath.Join(folder, fmt.Sprint(i)))
 	}

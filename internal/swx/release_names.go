@@ -93,17 +93,21 @@ func (r *releasing) name(models []*design.Model) error {
 			r.warn("These have no %s for their names: %s.", p.field, design.Some(lacking[p.field]))
 		}
 	}
-	taken := map[bool]fileNames{false: {}, true: {}}
+	partNames, drawingNames := fileNames{}, fileNames{}
 	for _, it := range r.items {
 		wanted, rivals := it.Name, sharing[slotOf(it)]
 		if len(rivals) > 1 {
 			apart := it.Configuration
 			if slices.ContainsFunc(rivals, func(o *item) bool { return o.source != it.source }) {
-				apart = (&design.File{Name: filepath.Base(it.source)}).Title()
+				apart = design.TitleOf(filepath.Base(it.source))
 			}
 			it.Name += " (" + savable(apart) + ")"
 		}
-		if it.Name = taken[it.isDrawing()].first(it.Name); it.Name != safeFileName(wanted) {
+		taken := partNames
+		if it.isDrawing() {
+			taken = drawingNames
+		}
+		if it.Name = taken.first(it.Name); it.Name != safeFileName(wanted) {
 			r.warn("%s is named %q, because another would also be %q.", it.source, it.Name, safeFileName(wanted))
 		}
 	}

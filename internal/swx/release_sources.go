@@ -68,9 +68,9 @@ func (r *releasing) load(ctx context.Context) (err error) {
 	if r.design, err = r.project.Load(ctx, path, r.in.Configuration); err == nil {
 		r.Scene, err = scene.Load(ctx, r.project, r.design, false)
 	} else if r.open != nil && !verb.HasCode(err, live.CodeNoConfiguration) && ctx.Err() == nil { // SOLIDWORKS can read files that we cannot
-		var shown *saved
+		var shown *meshed
 		if shown, err = r.sw.liveScene(ctx, r.call, host.Request{File: path}, meshing{Configuration: r.in.Configuration, searching: r.in.searching}); err == nil {
-			r.saved = *shown
+			r.meshed = *shown
 		}
 	}
 	if err != nil {
@@ -79,14 +79,6 @@ func (r *releasing) load(ctx context.Context) (err error) {
 	r.Design, r.Configuration = r.design.Root.File.Name, r.design.Root.Configuration
 	r.bom, err = bom.Build(r.design, bom.Options{Type: bom.Parts, Builds: 1})
 	return err
-}
-
-// sourceName is a path as the manifest gives it.
-func (r *releasing) sourceName(path string) string {
-	if relative, err := filepath.Rel(r.project.Root, path); err == nil && filepath.IsLocal(relative) {
-		return filepath.ToSlash(relative)
-	}
-	return filepath.Base(path)
 }
 
 // choose lists what is to be exported, and names it.
@@ -103,7 +95,7 @@ func (r *releasing) choose(ctx context.Context) error {
 	home := map[*design.File]string{} // the file on disk that each is stored in
 	for _, model := range models {
 		if file := model.File; model.IsAssembly() && file.Status != design.Found && file.Status != design.Embedded {
-			unknown := &item{Task: live.Task{Configuration: model.Configuration}, source: r.sourceName(cmp.Or(file.Path, file.Name))}
+			unknown := &item{Task: live.Task{Configuration: model.Configuration}, source: r.project.Relative(cmp.Or(file.Path, file.Name))}
 			r.leaveOut(unknown, "it is a subassembly whose file is missing or unreadable, so its parts are unknown", "bom", "step", "stl")
 		}
 		for _, c := range model.Components {
@@ -115,7 +107,7 @@ func (r *releasing) choose(ctx context.Context) error {
 	for _, row := range r.bom.Rows {
 		file := row.Model.File
 		it := &item{Task: live.Task{Path: file.Path, Configuration: row.Model.Configuration, Extensions: []string{".step", ".stl", ".dxf"}}, model: row.Model, quantity: row.Quantity}
-		if it.source, listed[file] = r.sourceName(cmp.Or(file.Path, file.Name)), true; file.Status == design.Embedded {
+		if it.source, listed[file] = r.project.Relative(cmp.Or(file.Path, file.Name)), true; file.Status == design.Embedded {
 			it.Path, it.Virtual, it.source = home[file], file.Name, file.Name
 		}
 		switch {
@@ -180,8 +172,8 @@ func (r *releasing) chooseDrawings(ctx context.Context, models []*design.Model) 
 		}
 	}
 	for _, drawing := range slices.Sorted(slices.Values(append(drawings, unread...))) {
-		it := &item{Task: live.Task{Path: drawing, Extensions: []string{".pdf"}}, source: r.sourceName(drawing)}
-		title := (&design.File{Name: filepath.Base(drawing)}).Title()
+		it := &item{Task: live.Task{Path: drawing, Extensions: []string{".pdf"}}, source: r.project.Relative(drawing)}
+		title := design.TitleOf(filepath.Base(drawing))
 		for _, path := range shows[drawing] {
 			if model := byPath[files.Spell(path)]; model != nil && (it.model == nil || strings.EqualFold(model.File.Title(), title)) {
 				it.model = model
@@ -211,7 +203,7 @@ func (r *releasing) checkSources(ctx context.Context) (err error) {
 	}
 	r.Sources, r.meant = map[string]string{}, map[string][]string{}
 	for _, path := range paths {
-		r.Sources[r.sourceName(path)] = r.sums[path]
+		r.Sources[r.project.Relative(path)] = r.sums[path]
 		r.meant[design.Fold(filepath.Base(path))] = append(r.meant[design.Fold(filepath.Base(path))], path)
 		if r.open == nil && r.project.InUse(path) {
 			r.remarks.Add("%s is in use: what has not been saved is not in the release.", path)
@@ -305,7 +297,9 @@ func (r *releasing) fingerprint() string {
 	return digest(fmt.Sprint(r.Source, r.sums))
 }
 
+const digestBytes = 8
+
 func digest(text string) string {
 	sum := sha256.Sum256([]byte(text))
-	return hex.EncodeToString(sum[:8])
+	return hex.EncodeToString(sum[:digestBytes])
 }

@@ -15,7 +15,7 @@ import (
 )
 
 // liveScene has the meshes that SOLIDWORKS displays. A lightweight part's is read from its file.
-func (sw *solidworks) liveScene(ctx context.Context, call *verb.Call, request host.Request, m meshing) (*saved, error) {
+func (sw *solidworks) liveScene(ctx context.Context, call *verb.Call, request host.Request, m meshing) (*meshed, error) {
 	shown, err := ask(ctx, sw, call, live.GetScene, request, m.Configuration)
 	if err != nil {
 		return nil, err
@@ -24,7 +24,7 @@ func (sw *solidworks) liveScene(ctx context.Context, call *verb.Call, request ho
 	if err != nil {
 		return nil, err
 	}
-	out := &saved{project: project, design: assemble(ctx, project, shown.Structure, false), inMemory: shown.Answer}
+	out := &meshed{project: project, design: assemble(ctx, project, shown.Structure, false), inMemory: shown.Answer}
 	models, shapes, entered := map[modelName]*design.Model{}, map[modelName]live.Shape{}, map[modelName]bool{}
 	for _, model := range design.Models(out.design.Root) {
 		models[nameOf(model.File.Name, model.Configuration)] = model

@@ -98,7 +98,7 @@ func (s *sweep) run(ctx context.Context) error {
 		return err
 	}
 	// A dialog would hold up the first call, and a save behind one has crashed SOLIDWORKS.
-	if app := s.status().Solidworks; app.ProcessID != nil { //guard:TestADialogRefusesARescue
+	if app := s.application(); app.ProcessID != nil { //guard:TestADialogRefusesARescue
 		if err := s.refuseDialogs(ctx, *app.ProcessID, "blocked_by_dialog"); err != nil {
 			return err
 		}

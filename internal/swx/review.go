@@ -51,14 +51,14 @@ func reviewVerb() verb.Verb {
 }
 
 func runReview(ctx context.Context, call *verb.Call, in reviewIn) (reviewOut, error) {
-	out := reviewOut{answered: answered{fromFile, in.path()}, OutputPath: string(in.OutputPath)}
+	out := reviewOut{answered: answered{fromFile, in.path()}}
 	loaded, err := in.load(ctx, call, out.FilePath)
 	if err != nil {
 		return out, err
 	}
 	content, err := loaded.review(ctx, call, in)
-	if err == nil && out.OutputPath == "" {
-		out.OutputPath, err = call.Scratch(loaded.Root.Model.File.Title() + ".html")
+	if err == nil {
+		out.OutputPath, err = call.Output(in.OutputPath, loaded.Root.Model.File.Title()+".html")
 	}
 	if err != nil {
 		return out, err
@@ -76,17 +76,16 @@ func runReview(ctx context.Context, call *verb.Call, in reviewIn) (reviewOut, er
 }
 
 // review gathers all that the page shows.
-func (s saved) review(ctx context.Context, call *verb.Call, in reviewIn) (content review.Content, err error) {
-	content = review.Content{Scene: s.Scene, Columns: in.Columns}
-	if in.Columns == nil {
-		content.Columns = s.project.Settings.Columns
-	}
+func (s meshed) review(ctx context.Context, call *verb.Call, in reviewIn) (content review.Content, err error) {
+	content = review.Content{Scene: s.Scene}
 	if content.Weights, err = in.weigh(s.project, s.Scene); err != nil {
 		return content, err
 	}
 	if content.BOM, err = bom.Build(s.design, bom.Options{Type: bom.Parts, Builds: 1}); err != nil {
 		return content, err
 	}
+	content.Columns = content.BOM.Expand(s.project.Settings.ColumnsUnless(in.Columns))
+	content.BOM.NoteEmpty(in.Columns)
 	var solids []*scene.Node
 	solids, content.Unchecked = scene.Split(s.Parts, (*scene.Node).NotSolid)
 	if content.Clashes, err = clash.Find(ctx, solids, 1, s.project.Each); err != nil {
@@ -114,7 +113,7 @@ func (s saved) review(ctx context.Context, call *verb.Call, in reviewIn) (conten
 }
 
 // findings are those of the project's check that concern this design's files and their drawings.
-func (s saved) findings(ctx context.Context) ([]check.Finding, error) {
+func (s meshed) findings(ctx context.Context) ([]check.Finding, error) {
 	var paths []string
 	concerned := map[string]bool{}
 	for _, model := range design.Models(s.design.Root) {
@@ -129,5 +128,5 @@ func (s saved) findings(ctx context.Context) ([]check.Finding, error) {
 }
 
 func (out reviewOut) Print(p *text.Printer) {
-	p.Line("Wrote %s: %d clashing pairs, %s, %s unchecked.", out.OutputPath, out.Clashes, text.Count(out.Findings, "finding"), text.Count(out.Unchecked, "instance"))
+	p.Line("Wrote %s: %s, %s, %s unchecked.", out.OutputPath, text.Count(out.Clashes, "clashing pair"), text.Count(out.Findings, "finding"), text.Count(out.Unchecked, "instance"))
 }

@@ -61,16 +61,15 @@ func (sw *solidworks) screenshot() verb.Verb {
 			if err != nil {
 				return out, err
 			}
-			write := func(path string, content image.Image) (_ string, err error) {
-				if path == "" {
-					if path, err = call.Scratch("solidworks.png"); err != nil {
-						return "", err
-					}
+			write := func(given verb.OutputPath, content image.Image) (string, error) {
+				path, err := call.Output(given, "solidworks.png")
+				if err != nil {
+					return "", err
 				}
 				return path, call.WriteFile(path, func(w io.Writer) error { return png.Encode(w, content) })
 			}
 			out.Width, out.Height = full.Rect.Dx(), full.Rect.Dy()
-			out.FullPath, err = write(string(in.OutputPath), full)
+			out.FullPath, err = write(in.OutputPath, full)
 			if out.SafePath = out.FullPath; err == nil && max(out.Width, out.Height) > safeSide {
 				small := image.NewRGBA(image.Rectangle{Max: full.Rect.Size().Mul(safeSide).Div(max(out.Width, out.Height))})
 				draw.CatmullRom.Scale(small, small.Rect, full, full.Rect, draw.Src, nil)

@@ -109,9 +109,12 @@ func (sw *solidworks) signIn(ctx context.Context, call *verb.Call, in signInIn) 
 		err = verb.Fail(signin.CodeNeedsUser, "swx can sign in only under ab").WithHint("Ask the user to sign in, in the window " + out.Window.Title + ".")
 	}
 	out.Result = flow.Result
-	if _ = call.Record("solidworks_sign_in", cmp.Or(codeOf(err), "signed in")); err != nil {
-		return out, verb.Failed(err).Failure.WithDetails(out)
+	if err != nil {
+		failure := verb.Failed(err).Failure
+		_ = call.Record("solidworks_sign_in", failure.Code)
+		return out, failure.WithDetails(out)
 	}
+	_ = call.Record("solidworks_sign_in", "signed in")
 	return out, nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 	"time"
 
@@ -71,7 +72,7 @@ func (sw *solidworks) useFile(ctx context.Context, call *verb.Call, s fileOrLive
 	ctx, cancel := context.WithTimeout(ctx, openCheckLimit)
 	defer cancel()
 	census, err := ask(ctx, sw, call, live.TakeCensus, host.Request{}, live.None{})
-	if err != nil && codeOf(err) != host.CodeNotRunning {
+	if err != nil && !verb.HasCode(err, host.CodeNotRunning) {
 		return true, []string{"This is what was last saved. SOLIDWORKS could not say whether it has the file open: " + err.Error() + "."}
 	}
 	return !slices.ContainsFunc(census.Documents, func(d guard.Document) bool { return d.AnswersTo(string(s.FilePath)) }), nil
@@ -88,10 +89,10 @@ func needsSolidworks(call *verb.Call, s fileOrLive) error {
 	return nil
 }
 
-// measure has SOLIDWORKS answer for the subject.
-func measure[In, Out any](ctx context.Context, sw *solidworks, call *verb.Call, op live.Op[In, Out], s fileOrLive, in In) (out Out, err error) {
-	if err := needsSolidworks(call, s); err != nil {
-		return out, err
+// projectOf also takes the empty path of a document that belongs to no project yet.
+func (sw *solidworks) projectOf(call *verb.Call, s searching, path string) (*files.Project, error) {
+	if path == "" {
+		return s.openFolder(call, sw.dataDir)
 	}
-	return ask(ctx, sw, call, op, s.request(), in)
+	return s.openFolder(call, filepath.Dir(path))
 }

@@ -3,10 +3,8 @@ package swx
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"path/filepath"
-	"strings"
 	"time"
 
 	"deskhand/internal/bridge/job"
@@ -42,70 +40,6 @@ func (sw *solidworks) newSupervisor() *launch.Supervisor {
 			_ = sw.program.Ledger().Append(verb.Action{At: time.Now().UTC(), Action: e.Action, Verb: "start", Detail: e.Detail})
 		},
 	}
-}
-
-type launchOut struct {
-	Stage         launch.Stage   `json:"stage"`
-	RecordedStage launch.Stage   `json:"recordedStage,omitempty" doc:"when the stage is ended"`
-	EndedWhy      string         `json:"endedWhy,omitempty"`
-	Finished      bool           `json:"finished"`
-	Outcome       launch.Outcome `json:"outcome,omitempty"`
-	Advice        string         `json:"advice"`
-	AgeSeconds    int            `json:"ageSeconds"`
-	Preferred     machine.Route  `json:"preferredRoute,omitempty"`
-	ChainPIDs     []int          `json:"chainPids"`
-	CrashRecovery string         `json:"crashRecovery" enum:"off,on"`
-	CrashReporter string         `json:"crashReporter,omitempty" enum:"seen,restarted"`
-	RoutesTried   []launch.Try   `json:"routesTried"`
-}
-
-func adviceAfter(outcome launch.Outcome) string {
-	const ask = "Ask the user to start SOLIDWORKS from their Start menu."
-	switch outcome {
-	case "":
-		return "It is starting. Call start again to wait; that launches nothing."
-	case launch.Attached:
-		return "SOLIDWORKS is up."
-	case launch.NotAttached:
-		return "SOLIDWORKS is on the user's screen but does not answer. Ask them to look at it."
-	case launch.SignInTooLong:
-		return "The 3DEXPERIENCE sign-in has not finished. Nothing was ended. Ask the user to look for its window."
-	case launch.Abandoned:
-		return "The server that watched this launch has ended. start waits for whatever is left of it."
-	case launch.Crashed:
-		return "SOLIDWORKS crashed as it started. Its crash reporter may offer the user a restart."
-	case launch.ChainMayRemain:
-		return "The launcher stalled, and swx could not account for all that it started. The user may end CATSTART.exe and SWXDesktopLauncher.exe in Task Manager. " + ask
-	case launch.Blind:
-		return "The running processes could not be listed, so nothing was launched. " + ask
-	}
-	return "Every route stalled. " + ask
-}
-
-// launchReport holds the record against what is running, since a record outlives its processes.
-func (sw *solidworks) launchReport(running machine.Census, blind error) *launchOut {
-	record := sw.launches.Record()
-	a := record.Attempt
-	if a == nil {
-		return nil
-	}
-	out := &launchOut{
-		Stage: a.Stage, Finished: a.Finished(), Outcome: a.Outcome, Advice: adviceAfter(a.Outcome), Preferred: record.Preferred,
-		AgeSeconds: max(0, int(sw.machine.Now().Wall.Sub(a.StartedAt).Seconds())), ChainPIDs: []int{},
-		CrashRecovery: map[bool]string{true: "on", false: "off"}[sw.launches.Settings.CrashRecovery], CrashReporter: a.CrashReporter, RoutesTried: a.Tries,
-	}
-	for _, id := range a.Latest().Chain {
-		out.ChainPIDs = append(out.ChainPIDs, id.PID)
-	}
-	switch latest := sw.sessions.get(); {
-	case !a.Finished() || blind != nil:
-	case a.Outcome == launch.Abandoned && latest.attached && running.Has(latest.id):
-		out.Stage, out.Advice = launch.IsAttached, adviceAfter(launch.Attached)
-	case a.Outlived(running) && a.Stage != launch.Exhausted && a.Outcome != launch.Crashed:
-		out.Stage, out.RecordedStage, out.EndedWhy = launch.Ended, a.Stage, "none of its processes is running"
-		out.Advice = "That launch is over. start begins a new one."
-	}
-	return out
 }
 
 type startIn struct {
@@ -252,35 +186,6 @@ func (sw *solidworks) launchIfAbsent(call *verb.Call) (launched bool, err error)
 	return supervise != nil, err
 }
 
-func reasonOf(call *verb.Call) string {
-	return strings.TrimSpace(cmp.Or(call.Common.Reason, call.Caller.Reason))
-}
-
-func requireReason(call *verb.Call) error {
-	if reasonOf(call) == "" { //guard:TestALaunchNeedsAReasonAndAnInstall
-		return verb.Fail("reason_required", "%s shows on the user's screen, so it needs a reason", call.Verb).WithHint("Call again with reason.")
-	}
-	return nil
-}
-
-// launchFailure tells how the latest launch ended.
-func (sw *solidworks) launchFailure() error {
-	_ = sw.launches.Update(func(r *launch.Record) error { r.Attempt.Told = true; return nil }) // at worst it is told twice
-	report := sw.launchReport(sw.census())
-	code, cause := codeLaunchFailed, string(report.Outcome)
-	if report.Outcome == launch.NotAttached {
-		code = host.CodeUnreachable
-	}
-	if tries := report.RoutesTried; len(tries) > 0 {
-		if last := tries[len(tries)-1]; last.Error+last.CleanupError != "" {
-			cause = fmt.Sprintf("%s (%s)", cause, last.Error+last.CleanupError)
-		}
-	}
-	return verb.Fail(code, "SOLIDWORKS did not start: %s", cause).WithHint(adviceAfter(report.Outcome)).WithDetails(struct {
-		Launch *launchOut `json:"launch"`
-	}{report})
-}
-
 // awaitReady returns the latest verdict, or why a running SOLIDWORKS gives none.
 func (sw *solidworks) awaitReady(ctx context.Context, call *verb.Call, limit time.Duration) (ready.Verdict, error) {
 	m := sw.machine
@@ -291,7 +196,7 @@ func (sw *solidworks) awaitReady(ctx context.Context, call *verb.Call, limit tim
 		asking, cancel := context.WithTimeout(ctx, quickProbe)
 		_, verdict, err := sw.probe(asking)
 		cancel()
-		if app := sw.status().Solidworks; err == nil && app.Health == health.Exhausted {
+		if app := sw.application(); err == nil && app.Health == health.Exhausted {
 			err = verb.Fail(live.CodeExhausted, "SOLIDWORKS is running, and has run out of resources: %s", *app.Exhausted).WithHint(exhaustedHint)
 		}
 		passing := err == nil || verb.HasCode(err, host.CodeUnreachable, live.CodeBusy, verb.CodeTimedOut)

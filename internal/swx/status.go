@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"strings"
 	"time"
 
@@ -12,6 +11,7 @@ import (
 	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/desktop"
 	"deskhand/internal/swx/dialog"
 	"deskhand/internal/swx/health"
 	"deskhand/internal/swx/host"
@@ -48,8 +48,6 @@ func (sw *solidworks) light() verb.Light {
 	}
 	return verb.Light{LED: "yellow", Summary: "Files only", Tooltip: "SOLIDWORKS is not installed. Saved files can be read."}
 }
-
-type noArguments struct{}
 
 type statusOut struct {
 	BridgeVersion string          `json:"bridgeVersion"`
@@ -131,7 +129,7 @@ func (sw *solidworks) status() statusOut {
 	install := sw.machine.Install()
 	out := statusOut{
 		BridgeVersion: bridge.Version, Installed: install.Edition != "", Edition: install.Edition, DataDir: sw.dataDir, Source: host.Source(),
-		Solidworks: appStatus{Report: health.Report{Health: health.Unknown}}, ComHost: hostStatus{Busy: sw.host.Busy()},
+		ComHost: hostStatus{Busy: sw.host.Busy()},
 	}
 	if pid := sw.host.PID(); pid != 0 {
 		out.ComHost.ProcessID = &pid
@@ -145,16 +143,32 @@ func (sw *solidworks) status() statusOut {
 	if install.Visualize != "" && blind == nil {
 		out.Visualize = new(visualizeIn(all, logins))
 	}
-	if app := &out.Solidworks; blind == nil {
-		p, basis := sw.described(all)
-		app.Running, app.ProcessIDs, app.Basis = new(p.PID != 0), all.Of(machine.Solidworks).PIDs(), basis
-		if p.PID == 0 {
-			sw.describeAbsence(app)
-		} else if app.ProcessID, app.Report, app.Readiness = &p.PID, sw.healthOf(p, windows), sw.latched(p.Identity); app.Readiness != nil {
-			app.Ready = &app.Readiness.Ready
-		}
-	}
+	out.Solidworks = sw.describeApplication(all, blind, windows)
 	return out
+}
+
+// application is the part of status that is about SOLIDWORKS itself.
+func (sw *solidworks) application() appStatus {
+	all, blind := sw.census()
+	windows, _ := sw.machine.Windows()
+	return sw.describeApplication(all, blind, windows)
+}
+
+func (sw *solidworks) describeApplication(all machine.Census, blind error, windows []desktop.Window) appStatus {
+	if blind != nil {
+		return appStatus{Report: health.Report{Health: health.Unknown}}
+	}
+	p, basis := sw.described(all)
+	app := appStatus{Running: new(p.PID != 0), ProcessIDs: all.Of(machine.Solidworks).PIDs(), Basis: basis}
+	if p.PID == 0 {
+		sw.describeAbsence(&app)
+		return app
+	}
+	app.ProcessID, app.Report, app.Readiness = &p.PID, sw.healthOf(p, windows), sw.latched(p.Identity)
+	if app.Readiness != nil {
+		app.Ready = &app.Readiness.Ready
+	}
+	return app
 }
 
 // describeAbsence tells a session that crashed from one that was closed.
@@ -192,7 +206,7 @@ func (sw *solidworks) statusVerbs() []verb.Verb {
 			Run: func(_ context.Context, call *verb.Call, _ noArguments) (statusOut, error) {
 				out := sw.status()
 				out.UserWrites = call.UserWrites()
-				out.DamagedFiles, _ = filepath.Glob(filepath.Join(sw.dataDir, "*"+state.DamagedSuffix+"*"))
+				out.DamagedFiles = state.Damaged(sw.dataDir)
 				return out, nil
 			},
 		},

@@ -43,12 +43,14 @@ func Main() int {
 // verbs lists the files of this package: those with a family of verbs, and those with one.
 func (sw *solidworks) verbs() []verb.Verb {
 	return slices.Concat(
-		sw.bomVerbs(), sw.documentVerbs(), projectVerbs(), sw.packVerbs(),
 		[]verb.Verb{
-			reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb(),
+			sw.bomVerb(), findFilesVerb(), referencesVerb(), whereUsedVerb(), sw.packAndGo(),
+			reviewVerb(), clearanceVerb(), compareVerb(), checkVerb(), textconvVerb(), previewVerb(),
 			sw.inspectBodies(), sw.physicalProperties(), sw.interference(), sw.export(), sw.render(),
 		},
-		sw.openDocumentVerbs(), sw.modellingVerbs(), sw.lookingVerbs(), sw.drawingVerbs(), sw.configurationVerbs(),
+		sw.documentVerbs(), sw.openDocumentVerbs(), sw.savingVerbs(),
+		[]verb.Verb{sw.runScript()},
+		sw.modellingVerbs(), sw.lookingVerbs(), sw.drawingVerbs(), sw.configurationVerbs(),
 		[]verb.Verb{sw.makeVariants(), sw.propsBatch(), sw.release(), sw.start(), sw.signInVerb()},
 		sw.stopVerbs(), sw.windowVerbs(), sw.pictureVerbs(), sw.rescueVerbs(), sw.recoveryVerbs(), sw.applicationVerbs(), sw.statusVerbs(),
 		[]verb.Verb{sw.userPresence(), sw.badgeVerb(), sw.doctor(), sw.uninstall()},

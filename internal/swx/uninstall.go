@@ -10,8 +10,10 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/local"
+	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/rescue"
 )
 
@@ -19,13 +21,20 @@ import (
 // The user may have chosen a folder that holds other things, so nothing else is removed.
 var ownFiles = [...]string{
 	"ledger.jsonl", "timings.jsonl", "owned-docs.json", "com-host-created.json", "com-host.log", "borrowed.json",
-	"launch-state.json", "ready-sessions.json", "settings.json", "sign-in-rejected.json", "world.json", "pc.json", "scratch", "releases", "run",
+	"launch-state.json", "ready-sessions.json", "settings.json", "sign-in-rejected.json", "world.json", "pc.json",
 }
 
-func isOwnFile(name string) bool {
-	return slices.ContainsFunc(ownFiles[:], func(own string) bool {
-		return name == own || strings.Contains(own, ".") && strings.HasPrefix(name, own+".")
-	})
+// isOwn is true of one of swx's folders only if all that it holds is swx's too.
+func (sw *solidworks) isOwn(path string) bool {
+	name := filepath.Base(path)
+	owns, isFolder := map[string]func(string) bool{
+		state.ScratchFolder: sw.program.Scratch().Owns, workshopsFolder: isWorkshop, local.Folder: local.IsServerFile,
+	}[name]
+	if !isFolder {
+		return slices.ContainsFunc(ownFiles[:], func(own string) bool { return name == own || strings.HasPrefix(name, own+".") })
+	}
+	entries, err := os.ReadDir(path)
+	return err == nil && !slices.ContainsFunc(entries, func(entry fs.DirEntry) bool { return !owns(entry.Name()) })
 }
 
 type uninstallIn struct {
@@ -39,14 +48,18 @@ type uninstallOut struct {
 	Removed     []string `json:"removed"`
 	Failed      []string `json:"failed"`
 	Skipped     []string `json:"skipped" doc:"not swx's, or in use by the server that ab is about to end"`
-	RescuedWork []string `json:"rescuedWork" doc:"the folders that hold it, which are kept"`
+	RescuedWork []string `json:"rescuedWork" doc:"the folders that hold it or the backups of props_batch, which are kept"`
 }
 
 func (out uninstallOut) ExitCode() int { return exitCodeOf(len(out.Failed) == 0) }
 
 func (out uninstallOut) Print(p *text.Printer) {
+	done := "Removed"
+	if out.DryRun {
+		done = "Would remove"
+	}
 	for _, path := range out.Removed {
-		p.Line("%s %s", map[bool]string{true: "Would remove", false: "Removed"}[out.DryRun], path)
+		p.Line("%s %s", done, path)
 	}
 	for _, failure := range out.Failed {
 		p.Line("Failed: %s", failure)
@@ -64,54 +77,57 @@ func (out uninstallOut) NextStep() string {
 func (sw *solidworks) uninstall() verb.Verb {
 	return verb.Def[uninstallIn, uninstallOut]{
 		Name: "uninstall", AppOptional: true,
-		Summary: "Remove all that swx has stored, except rescued work, and say where that is.",
+		Summary: "Remove all that swx has stored, except rescued work and backups, and say where those are.",
 		Example: `{"dryRun":true}`,
 		Plan:    verb.Always[uninstallIn](verb.Plan{Effect: verb.Create, Needs: verb.Files, Unrecorded: true}), // it reaches only what swx created
 		Run: func(ctx context.Context, _ *verb.Call, in uninstallIn) (uninstallOut, error) {
 			out := uninstallOut{in.DryRun, []string{}, []string{}, []string{}, []string{}}
 			dirs := []string{sw.dataDir}
-			if simulator := filepath.Join(sw.dataDir, simulatorFolder); !strings.HasSuffix(sw.dataDir, simulatorFolder) {
-				dirs = []string{simulator, sw.dataDir}
+			if !host.Simulated() {
+				dirs = []string{filepath.Join(sw.dataDir, simulatorFolder), sw.dataDir}
 			}
 			for _, dir := range dirs {
 				serving := dir == sw.dataDir && sw.ab.Hosted()
-				if server := *sw.program; serving && !in.DryRun {
+				switch {
+				case in.DryRun:
+				case serving:
 					sw.host.Stop()
-				} else if server.DataDir = dir; !in.DryRun {
+				default:
+					server := *sw.program
+					server.DataDir = dir
 					if _, err := (local.Client{Program: &server}).Stop(ctx); err != nil {
 						return out, err
 					}
 				}
-				out.clear(dir, serving)
+				sw.clear(dir, serving, &out)
 			}
 			return out, nil
 		},
 	}
 }
 
-func (out *uninstallOut) clear(dir string, serving bool) {
+func (sw *solidworks) clear(dir string, serving bool, out *uninstallOut) {
 	entries, err := os.ReadDir(dir)
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		out.Failed = append(out.Failed, err.Error())
 	}
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		if name == rescue.FolderName {
+		if name == rescue.FolderName || name == backupsFolder {
 			out.RescuedWork = append(out.RescuedWork, path)
 			continue
 		}
-		if !isOwnFile(name) || name == "run" && serving { //guard:TestUninstallLeavesRescuedWorkAndTheUsersFiles
+		if !sw.isOwn(path) || name == local.Folder && serving { //guard:TestUninstallLeavesRescuedWorkAndTheUsersFiles
 			out.Skipped = append(out.Skipped, path)
 			continue
 		}
-		if err = nil; !out.DryRun {
-			err = os.RemoveAll(path)
+		if !out.DryRun {
+			if err := os.RemoveAll(path); err != nil {
+				out.Failed = append(out.Failed, err.Error())
+				continue
+			}
 		}
-		if err != nil {
-			out.Failed = append(out.Failed, err.Error())
-		} else {
-			out.Removed = append(out.Removed, path)
-		}
+		out.Removed = append(out.Removed, path)
 	}
 	if !out.DryRun {
 		_ = os.Remove(dir) // only if it is empty

@@ -3,64 +3,20 @@ package swx
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/swx/files"
-	"deskhand/internal/swx/host"
 	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/mesh"
 	"deskhand/internal/swx/tables"
 	"deskhand/internal/table"
 )
-
-// tabled is the arguments of a verb that works from a table.
-type tabled struct {
-	TablePath verb.Path `json:"tablePath" arg:"required,positional" doc:"a CSV or XLSX file"`
-	Sheet     string    `json:"sheet" doc:"of a workbook; by default the one that has the table"`
-}
-
-func (t tabled) read() ([]table.Sheet, error) {
-	path := string(t.TablePath)
-	if err := files.Exists(path); err != nil {
-		return nil, err
-	}
-	sheets, err := table.Read(path)
-	switch {
-	case errors.Is(err, table.ErrTooLarge):
-		return nil, verb.Fail(verb.CodeLimitExceeded, "%s: %w", path, err)
-	case err != nil:
-		return nil, verb.Fail(tables.Code, "%s cannot be read: %w", path, err).WithHint("Save it as CSV or XLSX.")
-	}
-	if sheets = slices.DeleteFunc(sheets, func(s table.Sheet) bool { return !strings.EqualFold(s.Name, cmp.Or(t.Sheet, s.Name)) }); len(sheets) == 0 {
-		return nil, verb.Fail(tables.Code, "%s shows no sheet called %q", path, t.Sheet).WithHint("Name another, or none.")
-	}
-	return sheets, nil
-}
-
-// allDay is the time limit of a job that asks SOLIDWORKS many things, each with a limit of its own.
-const allDay = 24 * time.Hour
-
-// stopsAJob tells a failure that the next file would meet as well from one that is this file's own.
-func stopsAJob(ctx context.Context, err error) bool {
-	return ctx.Err() != nil || verb.HasCode(err, live.CodeBusy, live.CodeGone, live.CodeUserBusy, live.CodeSideEffect,
-		host.CodeNotRunning, host.CodeNotInstalled, host.CodeUnreachable, host.CodeStarting)
-}
-
-// askWithin is ask for one piece of a job.
-func askWithin[In, Out any](ctx context.Context, sw *solidworks, call *verb.Call, op live.Op[In, Out], destination string, in In) (Out, error) {
-	ctx, cancel := context.WithTimeout(ctx, slow)
-	defer cancel()
-	return ask(ctx, sw, call, op, host.Request{Destination: destination}, in)
-}
 
 type variantsIn struct {
 	tabled
@@ -124,9 +80,12 @@ func (out variantsOut) table() table.Table {
 		if n := v.Interferences; n != nil && *n > 0 {
 			result = text.Count(*n, "interference") + ": " + result
 		}
+		if !v.OK {
+			result = "FAILED: " + result
+		}
 		t.Rows = append(t.Rows, []table.Cell{
 			table.Number(float64(v.Row)), table.Text(v.Name), table.Optional(v.VolumeMm3, rounded(2)), table.Optional(v.MassKg, rounded(6)),
-			table.Text(size), table.Text(map[bool]string{false: "FAILED: "}[v.OK] + result),
+			table.Text(size), table.Text(result),
 		})
 	}
 	return t
@@ -232,17 +191,3 @@ func (f family) build(ctx context.Context, v tables.Variant, result *variantResu
 	}
 	return err
 }
-
-// moveExports checks them all first, and leaves behind whatever else SOLIDWORKS wrote.
-func moveExports(from, to string, names []string) (err error) {
-	for i := 0; err == nil && i < len(names); i++ {
-		err = awaitExport(filepath.Join(from, names[i]))
-	}
-	for i := 0; err == nil && i < len(names); i++ {
-		err = os.Rename(filepath.Join(from, names[i]), filepath.Join(to, names[i]))
-	}
-	return err
-}
-
-// savable suits a name to SOLIDWORKS, which takes no @ and no path of more than 260 characters.
-func savable(name string) string { return fmt.Sprintf("%.80s", strings.ReplaceAll(name, "@", "_")) }

@@ -102,9 +102,11 @@ type windowInfoOut struct {
 func printWindows(p *text.Printer, all []dialog.Info) {
 	var rows [][]string
 	for _, w := range all {
-		rows = append(rows, []string{
-			strconv.FormatInt(w.Handle, 10), string(w.Kind), map[bool]string{true: "yes", false: "no"}[w.Blocking], describeDialog(w), strings.Join(w.Buttons, ", "),
-		})
+		blocks := "no"
+		if w.Blocking {
+			blocks = "yes"
+		}
+		rows = append(rows, []string{strconv.FormatInt(w.Handle, 10), string(w.Kind), blocks, describeDialog(w), strings.Join(w.Buttons, ", ")})
 	}
 	if rows == nil {
 		p.Line("There is no such window.")
@@ -205,7 +207,7 @@ func (sw *solidworks) dismissBlockingDialogs() verb.Verb {
 		Summary: "List the dialogs that block SOLIDWORKS; with close, close those that only tell something.",
 		Details: "Only a message with one button, or an empty Open dialog, is ever closed. A prompt to save, recover or license, or any other question, is left to the user whatever the opt-in.",
 		Plan: func(in dismissIn) verb.Plan {
-			return byWindows(map[bool]verb.Effect{true: verb.Disturb, false: verb.Read}[in.Close])
+			return byWindows(readUnless(in.Close, verb.Disturb))
 		},
 		Run: func(ctx context.Context, call *verb.Call, in dismissIn) (dismissOut, error) {
 			out := dismissOut{Dismissed: []dialog.Info{}}

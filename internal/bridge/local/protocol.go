@@ -3,6 +3,7 @@ package local
 import (
 	"encoding/json"
 	"io"
+	"slices"
 
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
@@ -37,6 +38,13 @@ func send(w io.Writer, message any) error {
 	return encoder.Encode(message)
 }
 
+const serverName = "server"
+
 func serverOf(program *verb.Program) Endpoint {
-	return Endpoint{DataDir: program.DataDir, Name: "server"}
+	return Endpoint{DataDir: program.DataDir, Name: serverName}
+}
+
+// IsServerFile reports whether an entry of Folder is the server's.
+func IsServerFile(name string) bool {
+	return slices.Contains([]string{serverName + ".sock", serverName + ".lock", serverName + ".log"}, name)
 }

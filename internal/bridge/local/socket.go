@@ -12,6 +12,9 @@ import (
 	"path/filepath"
 )
 
+// Folder holds the files of all endpoints, within a data folder.
+const Folder = "run"
+
 // Endpoint names a place to listen: a Unix socket, or a named pipe on Windows.
 type Endpoint struct {
 	DataDir string
@@ -32,7 +35,7 @@ func Dial(ctx context.Context, e Endpoint) (net.Conn, error) { return dial(ctx, 
 
 // Path is the file with that extension that belongs to the endpoint.
 func (e Endpoint) Path(extension string) string {
-	return filepath.Join(e.DataDir, "run", e.Name+extension)
+	return filepath.Join(e.DataDir, Folder, e.Name+extension)
 }
 
 // Prepare makes the folder of the endpoint's files, closed to other users.

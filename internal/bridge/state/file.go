@@ -24,8 +24,16 @@ type File[T any] struct {
 	Backup bool
 }
 
-// DamagedSuffix is in the name of a file that was set aside.
-const DamagedSuffix = ".damaged-"
+const damagedMark = ".damaged-"
+
+// Damaged lists the files in dir that were set aside.
+func Damaged(dir string) []string {
+	paths, _ := fs.Glob(os.DirFS(dir), "*"+damagedMark+"*") // the pattern is well formed
+	for i, name := range paths {
+		paths[i] = filepath.Join(dir, name)
+	}
+	return paths
+}
 
 var errDamaged = errors.New("is damaged")
 
@@ -40,7 +48,7 @@ func (f File[T]) Load() (T, error) {
 	if !f.Backup || !errors.Is(err, errDamaged) {
 		return value, err
 	}
-	aside := f.Path + DamagedSuffix + strconv.FormatInt(time.Now().UnixMilli(), 10)
+	aside := f.Path + damagedMark + strconv.FormatInt(time.Now().UnixMilli(), 10)
 	log.Printf("%v; it is kept as %s, and its backup is used", err, aside)
 	if err := os.Rename(f.Path, aside); err != nil {
 		return *new(T), err

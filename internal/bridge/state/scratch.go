@@ -10,14 +10,21 @@ import (
 	"time"
 )
 
+// ScratchFolder is the name of a Scratch within its data folder.
+const ScratchFolder = "scratch"
+
 const (
 	scratchAge   = 48 * time.Hour
 	scratchCount = 300
 )
 
-// ScratchPath returns an unused path in dir that ends in name. It first prunes what is older
-// than 48 hours or beyond the newest 300 entries, so dir must hold nothing of lasting value.
-func ScratchPath(dir, name string) (string, error) {
+// Scratch holds a program's files of no lasting value. Others may keep theirs in the same folder.
+type Scratch struct{ DataDir, Program string }
+
+// NewPath returns an unused path that ends in name. It first prunes what is older than 48 hours or
+// beyond the newest 300 entries.
+func (s Scratch) NewPath(name string) (string, error) {
+	dir := filepath.Join(s.DataDir, ScratchFolder)
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return "", err
 	}
@@ -27,7 +34,7 @@ func ScratchPath(dir, name string) (string, error) {
 	}
 	var newestFirst []fs.FileInfo
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil {
+		if info, err := entry.Info(); err == nil && s.Owns(entry.Name()) {
 			newestFirst = append(newestFirst, info)
 		}
 	}
@@ -37,5 +44,12 @@ func ScratchPath(dir, name string) (string, error) {
 			_ = os.RemoveAll(filepath.Join(dir, info.Name())) // one that is in use goes next time
 		}
 	}
-	return filepath.Join(dir, strings.ToLower(rand.Text()[:8])+"-"+filepath.Base(name)), nil
+	return filepath.Join(dir, s.Program+"-"+strings.ToLower(rand.Text()[:8])+"-"+filepath.Base(name)), nil
+}
+
+// Owns reports whether NewPath gave an entry its name.
+func (s Scratch) Owns(name string) bool {
+	rest, marked := strings.CutPrefix(name, s.Program+"-")
+	random, _, _ := strings.Cut(rest, "-")
+	return marked && len(random) == 8 && strings.Trim(random, "abcdefghijklmnopqrstuvwxyz234567") == ""
 }

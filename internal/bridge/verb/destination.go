@@ -56,7 +56,7 @@ func occupant(path string) string {
 // Scratch returns a new destination in the data folder, for output that the caller gave no path
 // for. Scratch files are pruned.
 func (c *Call) Scratch(name string) (string, error) {
-	path, err := state.ScratchPath(filepath.Join(c.dispatcher.Program.DataDir, "scratch"), name)
+	path, err := c.dispatcher.Program.Scratch().NewPath(name)
 	if err != nil {
 		return "", err
 	}
@@ -64,6 +64,14 @@ func (c *Call) Scratch(name string) (string, error) {
 	defer c.mu.Unlock()
 	c.scratch = append(c.scratch, path)
 	return path, nil
+}
+
+// Output is the path that the caller gave, or else one from Scratch.
+func (c *Call) Output(given OutputPath, name string) (string, error) {
+	if given == "" {
+		return c.Scratch(name)
+	}
+	return string(given), nil
 }
 
 // Create makes one of the call's destinations. produce writes a file or a folder at staged, which

@@ -38,6 +38,9 @@ func (p *Program) Timings() state.Log[Timing] {
 	return state.Log[Timing]{Path: filepath.Join(p.DataDir, "timings.jsonl"), Version: 1, MaxBytes: 256 << 10}
 }
 
+// Scratch holds output that was given no path.
+func (p *Program) Scratch() state.Scratch { return state.Scratch{DataDir: p.DataDir, Program: p.Name} }
+
 // Record adds a line about this call to the ledger.
 func (c *Call) Record(action, detail string) error {
 	return c.dispatcher.Program.Ledger().Append(Action{

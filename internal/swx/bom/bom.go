@@ -236,11 +236,8 @@ func (b *builder) addRow(item string, model *design.Model, instances, total int)
 	row := &Row{
 		Item: item, PartNumber: model.PartNumber, ComponentName: file.Title(), FileName: &file.Name, FilePath: unlessEmpty(file.Path),
 		Kind: file.Kind, Status: file.Status, Configuration: unlessEmpty(model.Configuration), Description: unlessEmpty(model.Description),
-		MaterialKnown: model.MaterialKnown, Instances: instances, Properties: model.Properties, PropertiesKnown: model.Properties != nil,
+		Material: model.MaterialName(), MaterialKnown: model.MaterialKnown, Instances: instances, Properties: model.Properties, PropertiesKnown: model.Properties != nil,
 		Model: model, total: total,
-	}
-	if model.Material != nil {
-		row.Material = &model.Material.Name
 	}
 	var each float64
 	if each, row.QuantityProperty, row.QuantityKnown = b.amount(model); row.QuantityKnown {
@@ -248,16 +245,22 @@ func (b *builder) addRow(item string, model *design.Model, instances, total int)
 			row.TotalQuantity = times(each, total)
 		}
 	}
-	for _, item := range model.CutList {
-		if cut := (CutItem{Name: item.Name, Properties: design.Merge(item.Properties)}); b.CutLists {
-			if item.Quantity != nil {
-				cut.Quantity = new(*item.Quantity * instances)
-			}
-			row.CutList = append(row.CutList, cut)
-		}
+	if b.CutLists {
+		row.CutList = cutList(model, instances)
 	}
 	b.Rows = append(b.Rows, row)
 	return row
+}
+
+func cutList(model *design.Model, instances int) (cuts []CutItem) {
+	for _, item := range model.CutList {
+		cut := CutItem{Name: item.Name, Properties: design.Merge(item.Properties)}
+		if item.Quantity != nil {
+			cut.Quantity = new(*item.Quantity * instances)
+		}
+		cuts = append(cuts, cut)
+	}
+	return cuts
 }
 
 func unlessEmpty(s string) *string {

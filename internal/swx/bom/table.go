@@ -85,13 +85,7 @@ func (b *BOM) columns(layout Layout) []column {
 		})
 		columns = append(columns, b.sharedNumberColumn()...)
 	}
-	for _, name := range layout.Columns {
-		if name == "*" {
-			names = append(names, b.PropertyNames()...)
-		} else {
-			names = append(names, strings.TrimSpace(name))
-		}
-	}
+	names = append(names, b.Expand(layout.Columns)...)
 	if slices.ContainsFunc(b.Rows, func(r *Row) bool {
 		return slices.ContainsFunc(r.CutList, func(item CutItem) bool { return item.Properties.Get("Length") != "" })
 	}) {
@@ -107,6 +101,27 @@ func (b *BOM) columns(layout Layout) []column {
 		columns = append(columns, massColumns()...)
 	}
 	return columns
+}
+
+// Expand puts the name of every property in place of "*".
+func (b *BOM) Expand(columns []string) (names []string) {
+	for _, name := range columns {
+		if name == "*" {
+			names = append(names, b.PropertyNames()...)
+		} else {
+			names = append(names, strings.TrimSpace(name))
+		}
+	}
+	return names
+}
+
+// NoteEmpty warns of each column that no row has, which is probably misspelt.
+func (b *BOM) NoteEmpty(columns []string) {
+	for _, name := range b.Expand(columns) {
+		if err := b.Lacks(name); err != nil {
+			b.Warnings.Add("A column is empty: %v", err)
+		}
+	}
 }
 
 func namedColumn(name string) column {

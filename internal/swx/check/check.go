@@ -126,18 +126,11 @@ func (c *checker) checkSettings(all []rule) error {
 	return nil
 }
 
-func (c *checker) relative(path string) string {
-	if short, err := filepath.Rel(c.Root, path); err == nil && filepath.IsLocal(short) {
-		return filepath.ToSlash(short)
-	}
-	return filepath.Base(path)
-}
-
 // matches tries each pattern on the path, on its name, and as a folder.
 func (c *checker) matches(patterns []string, path string) bool {
 	return slices.ContainsFunc(patterns, func(pattern string) bool {
 		pattern = strings.TrimSuffix(strings.ReplaceAll(pattern, `\`, "/"), "/")
-		return design.Matches(pattern, c.relative(path)) || design.Matches(pattern+"/*", c.relative(path)) || design.Matches(pattern, filepath.Base(path))
+		return design.Matches(pattern, c.Relative(path)) || design.Matches(pattern+"/*", c.Relative(path)) || design.Matches(pattern, filepath.Base(path))
 	})
 }
 

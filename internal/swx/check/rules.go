@@ -55,7 +55,7 @@ func (c *checker) lacking(status design.Status, message string) {
 func (c *checker) names(paths []string) string {
 	short := make([]string, len(paths))
 	for i, path := range paths {
-		short[i] = c.relative(path)
+		short[i] = c.Relative(path)
 	}
 	return design.Some(short)
 }
@@ -99,7 +99,7 @@ func (c *checker) duplicateNumbers() {
 				first[design.Fold(number)] = d
 			case !told[other] && design.Fold(filepath.Base(other.path)) != design.Fold(filepath.Base(d.path)):
 				told[other] = true
-				c.report(d.path, "has the part number %s, as %s does", number, c.relative(other.path))
+				c.report(d.path, "has the part number %s, as %s does", number, c.Relative(other.path))
 			}
 		}
 	}
@@ -176,7 +176,7 @@ func (c *checker) staleDrawings() {
 		}
 		newest := slices.MaxFunc(c.below(d), func(a, b *document) int { return a.saved.Compare(b.saved) })
 		if !d.saved.IsZero() && newest.saved.Sub(d.saved) > savedTogether {
-			c.report(d.path, "was saved on %s, before %s was on %s", d.saved.Format(time.DateTime), c.relative(newest.path), newest.saved.Format(time.DateTime))
+			c.report(d.path, "was saved on %s, before %s was on %s", d.saved.Format(time.DateTime), c.Relative(newest.path), newest.saved.Format(time.DateTime))
 		}
 		for _, table := range d.tables {
 			if differing := c.tableDifferences(d, table); differing != nil {

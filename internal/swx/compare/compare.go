@@ -84,6 +84,7 @@ type Side struct {
 // item is one thing in a revision, with its first instance.
 type item struct {
 	*scene.Node
+	file      string // its name, folded
 	instances int
 	parents   []*design.Model
 }
@@ -95,7 +96,7 @@ func itemsOf(root *scene.Node) (items []*item) {
 		for _, n := range parent.Children {
 			it := byKey[n.Model.Key()]
 			if it == nil {
-				it = &item{Node: n}
+				it = &item{Node: n, file: design.Fold(n.Model.File.Name)}
 				byKey[n.Model.Key()], items = it, append(items, it)
 			}
 			if it.instances++; !slices.Contains(it.parents, parent.Model) {
@@ -144,10 +145,9 @@ func (c *comparison) note(kind Kind, model *design.Model, detail, before, after 
 
 // match pairs things by ever weaker likeness. A weaker one must single out a pair on both sides.
 func match(before, after []*item) (pairs [][2]*item, removed, added []*item) {
-	sameFile := func(a, b *item) bool { return design.Fold(a.Model.File.Name) == design.Fold(b.Model.File.Name) }
 	for _, alike := range []func(a, b *item) bool{
-		func(a, b *item) bool { return a.Model.Configuration == b.Model.Configuration && sameFile(a, b) },
-		func(a, b *item) bool { return a.Model.PartNumber == b.Model.PartNumber && sameFile(a, b) },
+		func(a, b *item) bool { return a.file == b.file && a.Model.Configuration == b.Model.Configuration },
+		func(a, b *item) bool { return a.file == b.file && a.Model.PartNumber == b.Model.PartNumber },
 		isRenamed,
 	} {
 		partners, claims := make([][]*item, len(before)), map[*item]int{}
@@ -187,7 +187,7 @@ func (c *comparison) items(a, b *item) {
 	case isRoot:
 	case was.PartNumber != is.PartNumber:
 		c.note(Renamed, is, "part number", was.PartNumber, is.PartNumber)
-	case design.Fold(was.File.Name) != design.Fold(is.File.Name):
+	case a.file != b.file:
 		c.note(Renamed, is, "file", was.File.Name, is.File.Name)
 	case was.Configuration != is.Configuration:
 		c.note(Property, is, "configuration", was.Configuration, is.Configuration)
@@ -195,9 +195,10 @@ func (c *comparison) items(a, b *item) {
 	if a.instances != b.instances {
 		c.note(Quantity, is, "", strconv.Itoa(a.instances), strconv.Itoa(b.instances))
 	}
-	if stays := func(parent *design.Model) bool {
+	stays := func(parent *design.Model) bool {
 		return slices.ContainsFunc(b.parents, func(now *design.Model) bool { return c.became[parent.Key()] == now.Key() })
-	}; !isRoot && a.instances == b.instances && !slices.ContainsFunc(a.parents, stays) {
+	}
+	if !isRoot && a.instances == b.instances && !slices.ContainsFunc(a.parents, stays) {
 		c.note(Moved, is, "to another assembly", numbers(a.parents), numbers(b.parents))
 	}
 	if was.Properties == nil || is.Properties == nil {

@@ -28,7 +28,7 @@ func Lines(b *bom.BOM) []Line {
 // numberKey is equal for the ways in which one part number gets written: in another case, with
 // other spacing, as its file's name, or without the zeros that a spreadsheet drops.
 func numberKey(partNumber string) string {
-	key := strings.Join(strings.Fields(design.Fold((&design.File{Name: partNumber}).Title())), " ")
+	key := strings.Join(strings.Fields(design.Fold(design.TitleOf(partNumber))), " ")
 	if strings.Trim(key, "0123456789") == "" {
 		return strings.TrimLeft(key, "0")
 	}

@@ -42,11 +42,14 @@ type File struct {
 }
 
 // Title is the name without a SOLIDWORKS extension.
-func (f *File) Title() string {
-	if sldfile.KindOfName(f.Name) == "" {
-		return f.Name
+func (f *File) Title() string { return TitleOf(f.Name) }
+
+// TitleOf takes a SOLIDWORKS extension off a file's name.
+func TitleOf(name string) string {
+	if sldfile.KindOfName(name) == "" {
+		return name
 	}
-	return f.Name[:strings.LastIndexByte(f.Name, '.')]
+	return name[:strings.LastIndexByte(name, '.')]
 }
 
 // Model is a file in one configuration. Instances share it, except that a flexible sub-assembly
@@ -81,6 +84,14 @@ type Key struct {
 
 // Key identifies the model apart from its pose.
 func (m *Model) Key() Key { return Key{m.File, m.Configuration} }
+
+// MaterialName is nil when Material is.
+func (m *Model) MaterialName() *string {
+	if m.Material == nil {
+		return nil
+	}
+	return &m.Material.Name
+}
 
 // IsAssembly is true even for one with no components.
 func (m *Model) IsAssembly() bool { return m.File.Kind == sldfile.Assembly }
@@ -176,6 +187,13 @@ func (w *Warnings) Add(format string, args ...any) {
 		*w = append(*w, "There are more warnings than these.")
 	case len(*w) < most && !slices.Contains(*w, warning):
 		*w = append(*w, warning)
+	}
+}
+
+// Include adds those of other lists.
+func (w *Warnings) Include(lists ...[]string) {
+	for _, warning := range slices.Concat(lists...) {
+		w.Add("%s", warning)
 	}
 }
 

@@ -23,9 +23,7 @@ func (l *loader) readDetails() error {
 			}
 			l.warnings.Add("%v; it is counted, but its properties are unknown.", Explain(cmp.Or(file.Path, file.Name), failures[i]))
 		}
-		for _, remark := range remarks[i] {
-			l.warnings.Add("%s", remark)
-		}
+		l.warnings.Include(remarks[i])
 	}
 	if err == nil && l.order[0].Kind == sldfile.Part {
 		err = Explain(l.order[0].Path, failures[0]) // a lone part has nothing else to tell

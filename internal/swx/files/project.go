@@ -12,6 +12,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	"golang.org/x/sync/errgroup"
 
@@ -128,6 +129,14 @@ func Explain(path string, err error) error {
 	return verb.Fail(code, "%s cannot be read: %w", path, err).WithHint(hint)
 }
 
+// Relative is a path as a report gives it: from the root, or else the name alone.
+func (p *Project) Relative(path string) string {
+	if short, err := filepath.Rel(p.Root, path); err == nil && filepath.IsLocal(short) {
+		return filepath.ToSlash(short)
+	}
+	return filepath.Base(path)
+}
+
 // WithoutFolders takes this machine's paths out of a message about the project's files.
 func (p *Project) WithoutFolders(message string) string {
 	var folders []string
@@ -154,8 +163,7 @@ func problem(path string, err error) Problem { return Problem{path, Explain(path
 // Each runs work for the numbers below count on all cores, and reports its progress.
 func (p *Project) Each(ctx context.Context, doing string, count int, work func(i int)) error {
 	var workers errgroup.Group
-	var mu sync.Mutex
-	next := 0
+	var taken atomic.Int64
 	for range min(count, runtime.GOMAXPROCS(0)) {
 		workers.Go(func() (err error) {
 			defer func() {
@@ -164,10 +172,7 @@ func (p *Project) Each(ctx context.Context, doing string, count int, work func(i
 				}
 			}()
 			for ctx.Err() == nil {
-				mu.Lock()
-				i := next
-				next++
-				mu.Unlock()
+				i := int(taken.Add(1)) - 1
 				if i >= count {
 					return nil
 				}

@@ -51,6 +51,14 @@ type CheckSettings struct {
 	Ignore   []string `toml:"ignore"`
 }
 
+// ColumnsUnless gives the columns that a caller named, or else the project's.
+func (s Settings) ColumnsUnless(named []string) []string {
+	if named == nil {
+		return s.Columns
+	}
+	return named
+}
+
 // findSettings looks in dir and above. With no file, root is dir itself.
 func findSettings(dir string) (settings Settings, root string, err error) {
 	for root = dir; ; root = filepath.Dir(root) {

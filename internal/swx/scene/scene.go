@@ -59,11 +59,17 @@ type Shape struct {
 	borrowed string // the other configuration whose mesh is used
 }
 
+func newScene(d *design.Design) *Scene {
+	return &Scene{
+		Root:     &Node{Name: d.Root.File.Title(), Model: d.Root, Local: mesh.Unmoved(), World: mesh.Unmoved(), Placed: true},
+		Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{},
+	}
+}
+
 // Load reads the meshes of a design. With borrow, a part whose configuration has no mesh gets the
 // one that was saved, and a warning.
 func Load(ctx context.Context, project *files.Project, d *design.Design, borrow bool) (*Scene, error) {
-	s := &Scene{Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{}}
-	s.Root = &Node{Name: d.Root.File.Title(), Model: d.Root, Local: mesh.Unmoved(), World: mesh.Unmoved(), Placed: true}
+	s := newScene(d)
 	if err := s.expand(s.Root, ""); err != nil {
 		return nil, err
 	}
@@ -130,8 +136,7 @@ type Placed struct {
 // Arrange makes a scene of instances, parents first. meshOf gives a part's mesh or says why it has none;
 // if it gives neither, the file's is read.
 func Arrange(project *files.Project, d *design.Design, instances []Placed, meshOf func(*design.Model) (*mesh.Mesh, string)) *Scene {
-	s := &Scene{Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{}}
-	s.Root = &Node{Name: d.Root.File.Title(), Model: d.Root, Local: mesh.Unmoved(), World: mesh.Unmoved(), Placed: true}
+	s := newScene(d)
 	s.addPart(s.Root)
 	byName := map[string]*Node{"": s.Root}
 	for _, instance := range instances {

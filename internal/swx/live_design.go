@@ -3,46 +3,17 @@ package swx
 import (
 	"cmp"
 	"context"
-	"path/filepath"
+	"os"
 	"slices"
 	"strings"
 
-	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/design"
 	"deskhand/internal/swx/files"
+	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/sldworks"
 	"deskhand/sldfile"
 )
-
-func (sw *solidworks) liveBOM(ctx context.Context, call *verb.Call, in bomIn) (out bomOut, err error) {
-	if in.Table != nil && !in.eitherWay() {
-		return out, verb.Fail(verb.CodeInvalidArguments, "table chooses among the tables in a drawing's file, so it needs source file")
-	}
-	structure, err := ask(ctx, sw, call, live.GetStructure, in.request(), in.Configuration)
-	if err != nil {
-		return out, err
-	}
-	top := structure.Models[0]
-	out.answered = answered{structure.Source, top.Path}
-	project, err := sw.projectOf(call, in.searching, top.Path)
-	if err != nil {
-		return out, err
-	}
-	if err := out.build(assemble(ctx, project, structure, in.CutLists), in); err != nil {
-		return out, err
-	}
-	out.DocumentName = top.FileName
-	return out, out.deliver(ctx, call, project, in)
-}
-
-// projectOf also takes the empty path of a document that belongs to no project yet.
-func (sw *solidworks) projectOf(call *verb.Call, s searching, path string) (*files.Project, error) {
-	if path == "" {
-		return s.openFolder(call, sw.dataDir)
-	}
-	return s.openFolder(call, filepath.Dir(path))
-}
 
 // assembler makes a design of what SOLIDWORKS has in memory. A component that it has not loaded can
 // have no unsaved changes, so that one is read from disk, and the user's session is left as it is.
@@ -57,75 +28,20 @@ type assembler struct {
 	doubts design.Warnings
 }
 
-// modelName is enough to tell models apart, since SOLIDWORKS holds one file of each name.
-type modelName struct{ file, configuration string }
-
-func nameOf(file, configuration string) modelName {
-	return modelName{design.Fold(file), strings.ToLower(configuration)}
-}
-
-func assemble(ctx context.Context, project *files.Project, structure live.Structure, cutLists bool) *design.Design {
-	a := &assembler{ctx: ctx, project: project, warnings: structure.Warnings, files: map[string]*design.File{}, models: map[modelName]*design.Model{}}
-	top := structure.Models[0]
-	if onDisk, err := project.Load(ctx, top.Path, top.Name); err == nil {
-		a.saved, a.doubts = map[modelName]*design.Model{}, onDisk.Warnings
-		for _, m := range design.Models(onDisk.Root) {
-			a.saved[nameOf(m.File.Name, m.Configuration)] = m
-		}
-	}
-	loaded := slices.DeleteFunc(slices.Clone(structure.Models), func(m *live.Model) bool { return !m.Loaded })
-	for _, m := range loaded {
-		model := a.add(m)
-		model.PartNumber, model.HidesChildren = m.PartNumber, m.Children == sldworks.HideChildren
-		model.Properties, model.Material, model.MaterialKnown = design.Merge(m.FileProperties, m.Properties), m.Material, true
-		model.Description = project.Description(model.Properties)
-		if cutLists && !m.Assembly {
-			if saved := a.load(m); saved != nil && saved.CutList != nil {
-				model.CutList = saved.CutList
-				a.warnings.Add("The cut list of %s is the one that was last saved.", m.FileName)
-			}
-		}
-	}
-	for _, m := range loaded {
-		a.models[nameOf(m.FileName, m.Name)].Components = a.instances(structure, m)
-	}
-	return &design.Design{Root: a.models[nameOf(top.FileName, top.Name)], Warnings: a.warnings}
-}
-
 // load reads a model from its own file, or gives nil.
 func (a *assembler) load(m *live.Model) *design.Model {
 	onDisk, err := a.project.Load(a.ctx, m.Path, m.Name)
 	if err != nil {
 		return nil
 	}
-	a.warn(onDisk.Warnings)
+	a.warnings.Include(onDisk.Warnings)
 	return onDisk.Root
-}
-
-func (a *assembler) warn(warnings design.Warnings) {
-	for _, warning := range warnings {
-		a.warnings.Add("%s", warning)
-	}
 }
 
 func (a *assembler) file(like *design.File) *design.File {
 	name := design.Fold(like.Name)
 	a.files[name] = cmp.Or(a.files[name], like)
 	return a.files[name]
-}
-
-func describeFile(m *live.Model) *design.File {
-	file := &design.File{Name: m.FileName, Kind: sldfile.Part, Status: statusOf(m.Path)}
-	if m.Assembly {
-		file.Kind = sldfile.Assembly
-	}
-	switch {
-	case m.Virtual:
-		file.Status = design.Embedded
-	case m.Loaded || file.Status == design.Found:
-		file.Path, file.Status = m.Path, design.Found
-	}
-	return file
 }
 
 func (a *assembler) add(m *live.Model) *design.Model {
@@ -177,12 +93,15 @@ func (a *assembler) model(m *live.Model) *design.Model {
 	if statusOf(m.Path) == design.Found && (saved == nil || saved.File.Path != m.Path) {
 		saved = a.load(m)
 	} else {
-		a.warn(a.doubts)
+		a.warnings.Include(a.doubts)
 	}
 	if saved != nil {
 		return a.graft(saved)
 	}
-	unknown := map[bool]string{false: "properties", true: "properties and components"}[m.Assembly]
+	unknown := "properties"
+	if m.Assembly {
+		unknown += " and components"
+	}
 	a.warnings.Add("%s is counted, but it is not loaded and its file cannot be read, so its %s are unknown.", m.FileName, unknown)
 	return a.add(m)
 }
@@ -202,4 +121,66 @@ func (a *assembler) graft(saved *design.Model) *design.Model {
 		}
 	}
 	return &model
+}
+
+// modelName is enough to tell models apart, since SOLIDWORKS holds one file of each name.
+type modelName struct{ file, configuration string }
+
+func nameOf(file, configuration string) modelName {
+	return modelName{design.Fold(file), strings.ToLower(configuration)}
+}
+
+func assemble(ctx context.Context, project *files.Project, structure live.Structure, cutLists bool) *design.Design {
+	a := &assembler{ctx: ctx, project: project, warnings: structure.Warnings, files: map[string]*design.File{}, models: map[modelName]*design.Model{}}
+	top := structure.Models[0]
+	if onDisk, err := project.Load(ctx, top.Path, top.Name); err == nil {
+		a.saved, a.doubts = map[modelName]*design.Model{}, onDisk.Warnings
+		for _, m := range design.Models(onDisk.Root) {
+			a.saved[nameOf(m.File.Name, m.Configuration)] = m
+		}
+	}
+	loaded := slices.DeleteFunc(slices.Clone(structure.Models), func(m *live.Model) bool { return !m.Loaded })
+	for _, m := range loaded {
+		model := a.add(m)
+		model.PartNumber, model.HidesChildren = m.PartNumber, m.Children == sldworks.HideChildren
+		model.Properties, model.Material, model.MaterialKnown = design.Merge(m.FileProperties, m.Properties), m.Material, true
+		model.Description = project.Description(model.Properties)
+		if cutLists && !m.Assembly {
+			if saved := a.load(m); saved != nil && saved.CutList != nil {
+				model.CutList = saved.CutList
+				a.warnings.Add("The cut list of %s is the one that was last saved.", m.FileName)
+			}
+		}
+	}
+	for _, m := range loaded {
+		a.models[nameOf(m.FileName, m.Name)].Components = a.instances(structure, m)
+	}
+	return &design.Design{Root: a.models[nameOf(top.FileName, top.Name)], Warnings: a.warnings}
+}
+
+func describeFile(m *live.Model) *design.File {
+	file := &design.File{Name: m.FileName, Kind: sldfile.Part, Status: statusOf(m.Path)}
+	if m.Assembly {
+		file.Kind = sldfile.Assembly
+	}
+	switch {
+	case m.Virtual:
+		file.Status = design.Embedded
+	case m.Loaded || file.Status == design.Found:
+		file.Path, file.Status = m.Path, design.Found
+	}
+	return file
+}
+
+// fileName takes a path as SOLIDWORKS spells it, on any system.
+func fileName(path string) string { return guard.Identity{Path: path}.FileName() }
+
+func statusOf(path string) design.Status {
+	if live.IsVirtual(path) {
+		return design.Embedded
+	}
+	if _, err := os.Stat(path); err != nil {
+		return design.Missing
+	}
+	return design.Found
 }

@@ -1,0 +1,75 @@
+package swx
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
+)
+
+// disturbGate is the write gate for whatever is not confined to one document, and so for any verb
+// that has no plan.
+func disturbGate(_ context.Context, call *verb.Call) error {
+	if call.Plan.Effect != verb.Disturb {
+		return nil
+	}
+	if err := call.Override(guard.NeedsOptIn(call.Verb)); err != nil { //guard:TestEndingAndClosingNeedTheFullOptIn
+		return err
+	}
+	return nil
+}
+
+// documentGate is the write gate for a call that modifies a document. It runs in the call's turn,
+// not ahead of the queue, and pins the document that it passed, so the answer cannot go stale.
+func (sw *solidworks) documentGate(ctx context.Context, call *verb.Call, terms live.Terms, ref *guard.Ref) error {
+	if call.Plan.Effect != verb.Modify {
+		return nil
+	}
+	var census guard.Census
+	if _, err := sw.send(ctx, call, host.Request{Op: live.TakeCensus.Name}, live.None{}, &census); err != nil {
+		return err
+	}
+	access := guard.Modify
+	if terms.Access == guard.Close {
+		access = guard.Close
+	}
+	return sw.withBook(func(book *guard.Book) error {
+		book.Reconcile(census)
+		document, err := book.Resolve(*ref, false, census)
+		if verb.HasCode(err, guard.CodeNoDocument) && terms.Target.Optional() {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		ref.Pinned, call.Plan.Target = &document.Identity, cmp.Or(document.Path, document.Title)
+		if refusal := book.Refusal(access, call.Verb, document.Identity); refusal != nil { //guard:TestTheGateOpensOnlyToTheFullOptIn
+			return call.Override(refusal)
+		}
+		return nil
+	})
+}
+
+// withBook runs f on the server's record, and saves it.
+func (sw *solidworks) withBook(f func(*guard.Book) error) error {
+	sw.owned.Lock()
+	defer sw.owned.Unlock()
+	book := guard.OpenBook(filepath.Join(sw.dataDir, "owned-docs.json"))
+	err := f(book)
+	return cmp.Or(err, book.Save())
+}
+
+func reasonOf(call *verb.Call) string {
+	return strings.TrimSpace(cmp.Or(call.Common.Reason, call.Caller.Reason))
+}
+
+func requireReason(call *verb.Call) error {
+	if reasonOf(call) == "" { //guard:TestALaunchNeedsAReasonAndAnInstall
+		return verb.Fail("reason_required", "%s shows on the user's screen, so it needs a reason", call.Verb).WithHint("Call again with reason.")
+	}
+	return nil
+}
