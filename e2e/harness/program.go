@@ -63,29 +63,6 @@ func (p *Program) BuiltFor(t testing.TB) *Program {
 // Exe is the path of the built program.
 func (p *Program) Exe() string { return p.exe }
 
-// OverlayVariable names a file for go build -overlay, by which a program is built with changed sources.
-const OverlayVariable = "DESKHAND_OVERLAY"
-
-// Build compiles a main package into dir, with the race detector if the tests have it.
-func Build(dir, name, pkg string, flags ...string) (exe string, err error) {
-	exe = filepath.Join(dir, name)
-	if runtime.GOOS == "windows" {
-		exe += ".exe"
-	}
-	build := exec.Command("go", "build", "-o", exe)
-	build.Dir = Root()
-	if RaceDetector() {
-		build.Args = append(build.Args, "-race")
-	} else {
-		build.Env = append(os.Environ(), "CGO_ENABLED=0")
-	}
-	build.Args = append(append(build.Args, flags...), "-overlay="+os.Getenv(OverlayVariable), pkg)
-	if output, err := build.CombinedOutput(); err != nil {
-		return "", fmt.Errorf("build %s: %w\n%s", pkg, err, output)
-	}
-	return exe, nil
-}
-
 // RaceDetector reports whether the tests, and so the program, are built with -race.
 func RaceDetector() bool {
 	info, _ := debug.ReadBuildInfo()

@@ -1,9 +1,9 @@
 package wine
 
 import (
+	"deskhand/e2e/harness"
 	"fmt"
 	"os"
-	"os/exec"
 	"path"
 	"path/filepath"
 	"strings"
@@ -47,11 +47,9 @@ func compile(t testing.TB, name, pkg string, goArgs ...string) string {
 		t.Fatal(err)
 	}
 	exe := filepath.Join(dir, name)
-	cmd := exec.Command("go", append(goArgs, "-o", exe, pkg)...)
-	cmd.Env = append(os.Environ(), "GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0")
-	if out, err := cmd.CombinedOutput(); err != nil {
+	if err := harness.Compile(exe, pkg, []string{"GOOS=windows", "GOARCH=amd64", "CGO_ENABLED=0"}, goArgs...); err != nil {
 		_ = os.RemoveAll(dir)
-		t.Fatalf("build %s for Windows: %v\n%s", pkg, err, out)
+		t.Fatal(err)
 	}
 	if builds.programs == nil {
 		builds.programs = map[string]string{}

@@ -113,12 +113,8 @@ func UnixPath(windows string) string {
 // boot starts the first cached prefix that is free. Making one takes ten seconds and 700 MB, so
 // they are kept between runs, and only the registry is reset.
 func boot(env []string) (*Prefix, error) {
-	cache, err := os.UserCacheDir()
+	cache, err := harness.CacheDir("wine")
 	if err != nil {
-		return nil, err
-	}
-	cache = filepath.Join(cache, "deskhand-wine")
-	if err := os.MkdirAll(cache, 0o700); err != nil {
 		return nil, err
 	}
 	for slot := 0; ; slot++ {
