@@ -62,7 +62,8 @@ func headerReferences(header []byte) []*Reference {
 		}
 		in := cursor{data: header[at:]}
 		path := in.string()
-		if header = header[at+len(stringMark):]; !in.failed {
+		header = header[at+len(stringMark):]
+		if !in.failed {
 			header = in.data
 		}
 		kind := KindOfName(path)

@@ -139,7 +139,8 @@ func unescape(text string) string {
 		}
 		name, _, closed := strings.Cut(rest[:min(len(rest), longestEntity)], ";")
 		r, known := entity(name)
-		if text = rest; closed && known {
+		text = rest
+		if closed && known {
 			text = rest[len(name)+1:]
 		} else {
 			r = '&'

@@ -138,7 +138,8 @@ func (out *bomOut) build(loaded *design.Design, in bomIn) error {
 	if err != nil {
 		return err
 	}
-	if out.BOM = *made; loaded.Root.Configuration != "" {
+	out.BOM = *made
+	if loaded.Root.Configuration != "" {
 		out.Configuration = &loaded.Root.Configuration
 	}
 	return nil
@@ -185,7 +186,8 @@ func (out *bomOut) readDrawing(in bomIn) error {
 	if err != nil {
 		return err
 	}
-	if out.BOM = *made; len(chosen.Configurations) > 0 {
+	out.BOM = *made
+	if len(chosen.Configurations) > 0 {
 		out.Configuration = &chosen.Configurations[0]
 	}
 	if (in.Type != "" && in.Type != made.Type) || (in.Configuration != "" && !strings.EqualFold(in.Configuration, *cmp.Or(out.Configuration, new("")))) {

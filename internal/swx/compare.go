@@ -116,7 +116,8 @@ func (out *compareOut) quantities(ctx context.Context, call *verb.Call, in compa
 			continue
 		}
 		made := bomOut{answered: answered{FilePath: paths[side]}}
-		if wanted.Configuration = cmp.Or(configurations[side], wanted.Configuration); step.IsName(paths[side]) {
+		wanted.Configuration = cmp.Or(configurations[side], wanted.Configuration)
+		if step.IsName(paths[side]) {
 			wanted.Configuration = configurations[side]
 		}
 		if err := made.read(ctx, project, wanted); err != nil {

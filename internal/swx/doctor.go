@@ -81,7 +81,8 @@ func (sw *solidworks) doctor() verb.Verb {
 			"Without `live`, a missing or closed SOLIDWORKS is a finding and not a failure.",
 		Plan: func(in doctorIn) verb.Plan {
 			plan := in.plan(readUnless(in.Live || in.Launch, verb.Create))
-			if plan.Needs = verb.Server; !in.Launch && host.Absence() != nil {
+			plan.Needs = verb.Server
+			if !in.Launch && host.Absence() != nil {
 				plan.Needs = verb.Files
 			}
 			return plan
@@ -129,7 +130,8 @@ func (sw *solidworks) examine(ctx context.Context, call *verb.Call, in doctorIn)
 		out.Verdict = couldNotAsk
 		return out, nil
 	}
-	if out.Checks = append(out.Checks, checks...); slices.ContainsFunc(checks, func(c live.Check) bool { return !c.OK }) {
+	out.Checks = append(out.Checks, checks...)
+	if slices.ContainsFunc(checks, func(c live.Check) bool { return !c.OK }) {
 		out.Verdict = fail
 	}
 	trace := Trace{FormatVersion: 1, Source: out.Source, SOLIDWORKS: version, Calls: calls}

@@ -162,7 +162,8 @@ func (out *propsOut) fill(own, specific []sldfile.Property) {
 	out.Properties, out.FileProperties, out.ConfigurationProperties = design.Merge(own, specific), design.Merge(own), design.Merge(specific)
 	out.Formulas = design.Properties{}
 	for _, property := range slices.Concat(own, specific) {
-		if delete(out.Formulas, property.Name); property.Formula != "" {
+		delete(out.Formulas, property.Name)
+		if property.Formula != "" {
 			out.Formulas[property.Name] = property.Formula
 		}
 	}

@@ -48,7 +48,8 @@ func (in exportIn) Validate() error {
 // destination returns the file to write and its format, with a warning if another was asked for.
 func (in exportIn) destination(call *verb.Call) (path string, f exportFormat, warnings []string, err error) {
 	asked := cmp.Or(in.Format, strings.TrimPrefix(strings.TrimPrefix(call.Invoked, "export"), "_"))
-	if path = string(in.OutputPath); in.EachPart {
+	path = string(in.OutputPath)
+	if in.EachPart {
 		f, err = formatOf(asked)
 		return path, f, nil, err
 	}

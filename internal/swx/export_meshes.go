@@ -26,7 +26,8 @@ func (s meshed) export(ctx context.Context, call *verb.Call, path, format string
 	out.Omitted, out.Complete = omitted, len(omitted) == 0
 	writeOne := func(staged string, root *scene.Node) error {
 		triangles := meshfile.Triangles(root)
-		if out.Triangles += triangles; triangles > maxFlatTriangles && meshfile.Flattens(format) {
+		out.Triangles += triangles
+		if triangles > maxFlatTriangles && meshfile.Flattens(format) {
 			return verb.Fail(verb.CodeLimitExceeded, "the %s would have more than %d triangles", format, maxFlatTriangles).WithHint("GLB and 3MF store each part once.")
 		}
 		if err := verb.WriteNew(staged, func(w io.Writer) error { return meshfile.For(format)(w, root) }); err != nil {

@@ -21,7 +21,8 @@ func (taken fileNames) claim(model *design.Model) string {
 func (taken fileNames) first(names ...string) string {
 	name := safeFileName(names[0])
 	for attempt := 1; taken[design.Fold(name)]; attempt++ {
-		if name = safeFileName(names[min(attempt, len(names)-1)]); attempt >= len(names) {
+		name = safeFileName(names[min(attempt, len(names)-1)])
+		if attempt >= len(names) {
 			name += " " + strconv.Itoa(attempt-len(names)+2)
 		}
 	}

@@ -19,7 +19,8 @@ func (s meshed) bodies() live.Bodies {
 	for _, part := range parts {
 		for i, body := range part.Shape.Mesh.Bodies {
 			b := live.Body{Name: "Body" + strconv.Itoa(i+1), Owner: part.Name, AreaMm2: new(mesh.Round(body.Area, 3)), Material: part.Model.MaterialName(), IsVisible: new(!part.Hidden)}
-			if b.Box, b.SizeMm = live.NewBox(body.Box.Min.Rounded(), body.Box.Max.Rounded()); body.Solid {
+			b.Box, b.SizeMm = live.NewBox(body.Box.Min.Rounded(), body.Box.Max.Rounded())
+			if body.Solid {
 				b.VolumeMm3 = new(mesh.Round(body.Volume, 3))
 			}
 			out.Bodies = append(out.Bodies, b)

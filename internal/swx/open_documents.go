@@ -120,7 +120,8 @@ func (sw *solidworks) open() verb.Verb {
 		Hint:    "Later verbs default to this document. close_doc closes it, unless it was open already.",
 		Plan: func(in openIn) verb.Plan {
 			plan := in.plan(verb.Create)
-			if plan.Target = string(in.FilePath); in.writable() {
+			plan.Target = string(in.FilePath)
+			if in.writable() {
 				plan.Effect = verb.Disturb
 			}
 			return plan

@@ -55,7 +55,8 @@ func (sw *solidworks) userPresence() verb.Verb {
 				out.IdleSeconds = new(idle.Seconds())
 			}
 			if front, err := sw.foreground(); err == nil {
-				if out.InSolidworks = new(front.Is(machine.Solidworks)); front.PID != 0 {
+				out.InSolidworks = new(front.Is(machine.Solidworks))
+				if front.PID != 0 {
 					out.ForegroundProgram = &front.Image
 				}
 			}

@@ -69,7 +69,8 @@ func (in previewIn) choose(file *sldfile.File, path string) ([]byte, error) {
 		}
 		var names []string
 		for index, sheet := range sheets {
-			if names = append(names, sheet.Name); strings.EqualFold(sheet.Name, in.Sheet) {
+			names = append(names, sheet.Name)
+			if strings.EqualFold(sheet.Name, in.Sheet) {
 				return file.SheetPreview(index)
 			}
 		}

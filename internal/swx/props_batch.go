@@ -95,9 +95,11 @@ func (sw *solidworks) propsBatch() verb.Verb {
 		Example: `{"tablePath":"examples/revisions.csv"}`,
 		Plan: func(in batchIn) verb.Plan {
 			plan := in.plan(verb.Read)
-			switch plan.Target = string(in.TablePath); {
+			plan.Target = string(in.TablePath)
+			switch {
 			case in.Apply:
-				if plan.Effect = verb.Disturb; in.BackupPath == "" {
+				plan.Effect = verb.Disturb
+				if in.BackupPath == "" {
 					plan.Destinations = []string{filepath.Join(sw.dataDir, backupsFolder, time.Now().Format("2006-01-02 15.04.05.000")+".zip")}
 				}
 			case host.Absence() != nil:
@@ -222,7 +224,8 @@ func (out *batchOut) plan(edit tables.Edit, file live.Details) error {
 	set, name := file.Properties, filepath.Base(edit.Path)
 	var configurations, overriding []string
 	for _, v := range file.Variants {
-		if configurations = append(configurations, v.Name); strings.EqualFold(v.Name, edit.Configuration) {
+		configurations = append(configurations, v.Name)
+		if strings.EqualFold(v.Name, edit.Configuration) {
 			set, change.Configuration = v.Properties, v.Name
 		} else if edit.Configuration == "" && propertyIn(v.Properties, edit.Property) != nil {
 			overriding = append(overriding, v.Name)
@@ -292,12 +295,14 @@ func (sw *solidworks) applyBatch(ctx context.Context, call *verb.Call, project *
 			case verb.HasCode(err, host.CodeCrashed, live.CodeGone, verb.CodeTimedOut, verb.CodeCancelled):
 				status = "unknown"
 			}
-			if out.Warnings = append(out.Warnings, answer.Warnings...); stopsAJob(ctx, err) {
+			out.Warnings = append(out.Warnings, answer.Warnings...)
+			if stopsAJob(ctx, err) {
 				stopped = fmt.Errorf("it was not tried: %w", cmp.Or(err, ctx.Err()))
 			}
 		}
 		for _, c := range byFile[path] {
-			if c.Status = status; err != nil {
+			c.Status = status
+			if err != nil {
 				c.Error = err.Error()
 			}
 		}

@@ -50,7 +50,8 @@ func (sw *solidworks) probe(ctx context.Context) (desktop.Identity, ready.Verdic
 	verdict := sw.latched(id)
 	if verdict == nil || !verdict.Ready {
 		file, err := sw.machine.PerformanceLog()
-		if e.Written, e.LogError = file.Modified, err; err == nil {
+		e.Written, e.LogError = file.Modified, err
+		if err == nil {
 			e.Log, e.LogError = sw.machine.Read(file)
 		}
 		verdict = nil

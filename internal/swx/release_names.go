@@ -23,7 +23,8 @@ func parseTemplate(template string) (pieces []piece, err error) {
 		if field = strings.TrimSpace(field); opened != closed || opened && field == "" || strings.Contains(before, "}") || strings.Contains(field, "{") || !opened && pieces == nil {
 			return nil, fmt.Errorf("nameTemplate must have names in braces, as %q does, and %q does not", defaultTemplate, template)
 		}
-		if pieces, rest = append(pieces, piece{before, field}), next; !opened {
+		pieces, rest = append(pieces, piece{before, field}), next
+		if !opened {
 			return pieces, nil
 		}
 	}

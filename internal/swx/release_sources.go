@@ -55,7 +55,8 @@ func (r *releasing) load(ctx context.Context) (err error) {
 	}
 	if path == "" {
 		needed, err := ask(ctx, r.sw, r.call, live.GetNeeded, r.in.request(), live.None{})
-		if path = needed.Path; err != nil {
+		path = needed.Path
+		if err != nil {
 			return err
 		}
 	}
@@ -107,7 +108,8 @@ func (r *releasing) choose(ctx context.Context) error {
 	for _, row := range r.bom.Rows {
 		file := row.Model.File
 		it := &item{Task: live.Task{Path: file.Path, Configuration: row.Model.Configuration, Extensions: []string{".step", ".stl", ".dxf"}}, model: row.Model, quantity: row.Quantity}
-		if it.source, listed[file] = r.project.Relative(cmp.Or(file.Path, file.Name)), true; file.Status == design.Embedded {
+		it.source, listed[file] = r.project.Relative(cmp.Or(file.Path, file.Name)), true
+		if file.Status == design.Embedded {
 			it.Path, it.Virtual, it.source = home[file], file.Name, file.Name
 		}
 		switch {
@@ -167,7 +169,8 @@ func (r *releasing) chooseDrawings(ctx context.Context, models []*design.Model) 
 	}
 	if r.open != nil && unread != nil {
 		asked, err := askWithin(ctx, r.sw, r.call, live.ListReferences, "", unread)
-		if maps.Copy(shows, asked.Of); err != nil {
+		maps.Copy(shows, asked.Of)
+		if err != nil {
 			return err
 		}
 	}
@@ -217,7 +220,8 @@ func (r *releasing) checkSources(ctx context.Context) (err error) {
 	}
 	var unsaved, held []string
 	for _, d := range r.open.Documents {
-		if held = append(held, d.Path); d.Unsaved && r.meant[design.Fold(d.FileName())] != nil {
+		held = append(held, d.Path)
+		if d.Unsaved && r.meant[design.Fold(d.FileName())] != nil {
 			unsaved = append(unsaved, d.FileName())
 		}
 	}

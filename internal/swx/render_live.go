@@ -31,7 +31,8 @@ func (sw *solidworks) liveScene(ctx context.Context, call *verb.Call, request ho
 	}
 	for _, model := range shown.Models {
 		name := nameOf(model.FileName, model.Name)
-		if entered[name] = model.Loaded; models[name] == nil { // a BOM passes over a subassembly that promotes its children
+		entered[name] = model.Loaded
+		if models[name] == nil { // a BOM passes over a subassembly that promotes its children
 			models[name] = &design.Model{File: describeFile(model), Configuration: model.Name, PartNumber: model.PartNumber}
 		}
 	}

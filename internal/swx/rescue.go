@@ -194,7 +194,8 @@ func (s *sweep) closeAll(ctx context.Context, open []guard.Document) error {
 		_, err := ask(ctx, s.solidworks, s.call, live.CloseRescued, pinned(d), live.CloseRescuedArgs{Rescued: s.rescued, All: s.reach == everything})
 		switch {
 		case err == nil:
-			if s.out.Closed = append(s.out.Closed, d.Title); !d.Unsaved {
+			s.out.Closed = append(s.out.Closed, d.Title)
+			if !d.Unsaved {
 				s.out.ClosedInPlace = append(s.out.ClosedInPlace, d.Title)
 			}
 		case verb.HasCode(err, live.CodeNotRescued, live.CodeSideEffect, live.CodeNoEffect, guard.CodeNotOurs, guard.CodeAmbiguous):
@@ -204,7 +205,8 @@ func (s *sweep) closeAll(ctx context.Context, open []guard.Document) error {
 		}
 		if i+1 < len(open) && open[i+1].Window == 0 && s.reach == everything {
 			census, err := s.list(ctx)
-			if left = census.Documents; err != nil {
+			left = census.Documents
+			if err != nil {
 				return err
 			}
 		}

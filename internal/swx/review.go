@@ -98,7 +98,8 @@ func (s meshed) review(ctx context.Context, call *verb.Call, in reviewIn) (conte
 	for _, warning := range slices.Concat(s.Warnings, content.BOM.Warnings, content.Weights.Warnings) {
 		warnings.Add("%s", s.project.WithoutFolders(warning))
 	}
-	if content.Warnings = warnings; in.EarlierPath == "" {
+	content.Warnings = warnings
+	if in.EarlierPath == "" {
 		return content, nil
 	}
 	path := files.Spell(string(in.EarlierPath))

@@ -70,7 +70,8 @@ func (sw *solidworks) screenshot() verb.Verb {
 			}
 			out.Width, out.Height = full.Rect.Dx(), full.Rect.Dy()
 			out.FullPath, err = write(in.OutputPath, full)
-			if out.SafePath = out.FullPath; err == nil && max(out.Width, out.Height) > safeSide {
+			out.SafePath = out.FullPath
+			if err == nil && max(out.Width, out.Height) > safeSide {
 				small := image.NewRGBA(image.Rectangle{Max: full.Rect.Size().Mul(safeSide).Div(max(out.Width, out.Height))})
 				draw.CatmullRom.Scale(small, small.Rect, full, full.Rect, draw.Src, nil)
 				out.SafePath, err = write("", small)

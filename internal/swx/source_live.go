@@ -45,7 +45,8 @@ func (s fileOrLive) eitherWay() bool { return s.Source == "" && s.FilePath != ""
 // plan keeps a call in the caller's process when no SOLIDWORKS could have its file open.
 func (s fileOrLive) plan(effect verb.Effect) verb.Plan {
 	plan := s.target.plan(effect)
-	switch plan.Target += string(s.FilePath); {
+	plan.Target += string(s.FilePath)
+	switch {
 	case s.Source == fromFile, s.eitherWay() && host.Absence() != nil:
 		plan.Needs, plan.Lane = verb.Files, ""
 	case s.eitherWay():

@@ -126,7 +126,8 @@ func (sw *solidworks) startSolidworks(ctx context.Context, call *verb.Call, in s
 			a = new(*a)
 			a.SignIn = nil
 		}
-		if call.Report(job.Progress{Message: "Starting SOLIDWORKS: " + string(a.Stage)}); a.SignIn != nil || time.Now().After(deadline) {
+		call.Report(job.Progress{Message: "Starting SOLIDWORKS: " + string(a.Stage)})
+		if a.SignIn != nil || time.Now().After(deadline) {
 			out.Launch, out.waiting = sw.launchReport(nil, nil), waitingFor(a.SignIn)
 			out.Started, out.StillLaunching, out.StatusVerb = true, true, "swx_start"
 			out.Stage, out.Route, out.AgeSeconds = string(a.Stage), a.Latest().Route, out.Launch.AgeSeconds
@@ -142,7 +143,8 @@ func (sw *solidworks) startSolidworks(ctx context.Context, call *verb.Call, in s
 		out.Launch, out.Route = sw.launchReport(sw.census()), record.Attempt.Latest().Route
 	}
 	verdict, err := sw.awaitReady(ctx, call, time.Until(deadline))
-	if out.Started, out.Stage, out.Readiness = true, "ready", &verdict; !verdict.Ready {
+	out.Started, out.Stage, out.Readiness = true, "ready", &verdict
+	if !verdict.Ready {
 		out.Stage, out.StillStarting, out.StatusVerb = "starting", true, "swx_start"
 	}
 	return out, err

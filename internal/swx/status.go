@@ -137,7 +137,8 @@ func (sw *solidworks) status() statusOut {
 	all, blind := sw.census()
 	windows, _ := sw.machine.Windows()
 	logins := dialog.Logins(windows, all)
-	if out.Launch = sw.launchReport(all, blind); logins != nil {
+	out.Launch = sw.launchReport(all, blind)
+	if logins != nil {
 		out.waiting = waitingFor(&logins[0])
 	}
 	if install.Visualize != "" && blind == nil {

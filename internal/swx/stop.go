@@ -74,7 +74,8 @@ func (sw *solidworks) shutdown() verb.Verb {
 				return stopOut{}, err
 			}
 			out, err := sw.stop(ctx, call, in)
-			if out.Rescue = &rescued; err != nil {
+			out.Rescue = &rescued
+			if err != nil {
 				call.Attach("rescue", rescued)
 			}
 			return out, err
@@ -105,7 +106,8 @@ func (sw *solidworks) stop(ctx context.Context, call *verb.Call, in stopIn) (sto
 		return out, err
 	}
 	id := sw.sessions.get().id // the one that was asked
-	if out.ProcessID = &id.PID; starting {
+	out.ProcessID = &id.PID
+	if starting {
 		out.GatePassedFor = "windowMessageRungs"
 	}
 	out.RungsTried, out.Stopped, err = quit.Climber{

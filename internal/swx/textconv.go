@@ -58,7 +58,8 @@ func (out *textconvOut) describe(file *sldfile.File) error {
 	if err := cmp.Or(propertiesErr, materialsErr, referencesErr, tablesErr); err != nil {
 		return err
 	}
-	if out.add("%s", file.Kind()); files.SavedWith(file) != nil {
+	out.add("%s", file.Kind())
+	if files.SavedWith(file) != nil {
 		out.add("saved with %d", *files.SavedWith(file))
 	}
 	out.properties("", own)
@@ -108,7 +109,8 @@ func (out *textconvOut) components(components []sldfile.Component) {
 		case c.Suppressed:
 			line += " suppressed"
 		case placed:
-			if line += fmt.Sprintf(" at %v", pose.Origin.Rounded()); pose.Turn() > 1e-4 {
+			line += fmt.Sprintf(" at %v", pose.Origin.Rounded())
+			if pose.Turn() > 1e-4 {
 				line += fmt.Sprintf(" with x along %v and z along %v", pose.X.Rounded(), pose.Z.Rounded())
 			}
 		}

@@ -146,7 +146,8 @@ func readDelimited(content string) (Sheet, error) {
 				return Sheet{}, ErrTooLarge
 			}
 			sheet.Rows = append(append(sheet.Rows, make([][]string, max(0, line-1-len(sheet.Rows)))...), trimCells(row))
-			if byWidth[len(row)]++; len(row) > 1 {
+			byWidth[len(row)]++
+			if len(row) > 1 {
 				score = max(score, byWidth[len(row)])
 			}
 		}

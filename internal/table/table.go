@@ -53,7 +53,8 @@ func (t Table) lines(escape func(string) string) [][]string {
 	for _, row := range t.Rows {
 		line := make([]string, len(row))
 		for i, cell := range row {
-			if line[i] = cell.text; !cell.isNumber {
+			line[i] = cell.text
+			if !cell.isNumber {
 				line[i] = escape(cell.text)
 			}
 		}

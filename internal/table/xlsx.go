@@ -73,7 +73,8 @@ func (t Table) WriteXLSX(w io.Writer) error {
 				continue
 			}
 			at, style := b.cell(c, r+1), textStyle
-			if width = max(width, uniseg.StringWidth(row[c].text)+2); row[c].isNumber {
+			width = max(width, uniseg.StringWidth(row[c].text)+2)
+			if row[c].isNumber {
 				style = numberStyle
 				b.check(b.SetCellFloat(b.sheet, at, row[c].number, -1, 64))
 			} else {

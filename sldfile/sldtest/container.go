@@ -54,7 +54,8 @@ func record(fields ...any) []byte {
 			field = uint32(value)
 		case mfcString:
 			units := utf16.Encode([]rune(string(value)))
-			if field = record("\xFF\xFE\xFF", uint8(len(units)), units); len(units) >= 0xFF {
+			field = record("\xFF\xFE\xFF", uint8(len(units)), units)
+			if len(units) >= 0xFF {
 				field = record("\xFF\xFE\xFF\xFF", uint16(len(units)), units)
 			}
 		}

@@ -39,7 +39,8 @@ func markup(format string, args ...any) string {
 			var escaped strings.Builder
 			_ = xml.EscapeText(&escaped, []byte(text)) // a builder takes all
 			// SOLIDWORKS writes control characters as they are.
-			if args[i] = escaped.String(); strings.ContainsRune(text, '\x1b') {
+			args[i] = escaped.String()
+			if strings.ContainsRune(text, '\x1b') {
 				args[i] = strings.ReplaceAll(escaped.String(), "\uFFFD", "\x1b")
 			}
 		}

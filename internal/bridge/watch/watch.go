@@ -158,7 +158,8 @@ func (s *Server) remove(v *view) {
 	s.mu.Lock()
 	var unused *http.Server
 	if s.views[v.Title] == v {
-		if delete(s.views, v.Title); len(s.views) == 0 {
+		delete(s.views, v.Title)
+		if len(s.views) == 0 {
 			unused, s.http = s.http, nil
 		}
 	}

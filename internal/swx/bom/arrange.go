@@ -127,7 +127,8 @@ func (b *BOM) filter(filter design.Filter) {
 	}
 	slices.Reverse(kept)
 	slices.Reverse(unknown)
-	if b.Rows = kept; unknown != nil {
+	b.Rows = kept
+	if unknown != nil {
 		b.Warnings.Add("The filter left out these rows, whose properties are unknown: %s.", design.Some(unknown))
 	}
 }

@@ -241,7 +241,8 @@ func (b *builder) addRow(item string, model *design.Model, instances, total int)
 	}
 	var each float64
 	if each, row.QuantityProperty, row.QuantityKnown = b.amount(model); row.QuantityKnown {
-		if row.Quantity = times(each, instances); b.BOM.Type == Indented {
+		row.Quantity = times(each, instances)
+		if b.BOM.Type == Indented {
 			row.TotalQuantity = times(each, total)
 		}
 	}

@@ -34,7 +34,8 @@ func FromTable(table sldfile.Table, options Options) (*BOM, error) {
 		}
 		if row.QuantityKnown {
 			total := times(*row.Quantity, each)
-			if row.total = int(math.Ceil(min(*total, design.MaxInstances))); kind == Indented {
+			row.total = int(math.Ceil(min(*total, design.MaxInstances)))
+			if kind == Indented {
 				row.TotalQuantity = total
 			}
 			if row.Level <= 1 {

@@ -32,7 +32,8 @@ func (r Report) WriteJUnit(w io.Writer) error {
 		passing, before := junitCase{Class: rule, Name: "all files"}, len(suite.Cases)
 		for _, finding := range r.Findings {
 			name, _ := filepath.Rel(r.root, finding.FilePath) // findings lie under the root
-			switch name = filepath.ToSlash(name); {
+			name = filepath.ToSlash(name)
+			switch {
 			case finding.Rule != rule:
 			case finding.Severity == Error:
 				suite.Cases = append(suite.Cases, junitCase{Class: rule, Name: name, Failure: &junitFailure{name + " " + finding.Message}})

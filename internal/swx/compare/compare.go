@@ -99,7 +99,8 @@ func itemsOf(root *scene.Node) (items []*item) {
 				it = &item{Node: n, file: design.Fold(n.Model.File.Name)}
 				byKey[n.Model.Key()], items = it, append(items, it)
 			}
-			if it.instances++; !slices.Contains(it.parents, parent.Model) {
+			it.instances++
+			if !slices.Contains(it.parents, parent.Model) {
 				it.parents = append(it.parents, parent.Model)
 			}
 			visit(n)

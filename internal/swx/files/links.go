@@ -61,7 +61,8 @@ func (p *Project) usesOf(path string) (links []link, configurations []string, er
 	l.place.stored = tree.Files[0].Path
 	for _, root := range tree.Roots {
 		name := root.Configuration.Name
-		if configurations = append(configurations, name); root.Configuration.Active {
+		configurations = append(configurations, name)
+		if root.Configuration.Active {
 			configurations[0], configurations[len(configurations)-1] = name, configurations[0]
 		}
 		uses, err := l.components(root, 0)
@@ -144,7 +145,8 @@ func (l *linker) fromHeader(file *sldfile.File) ([]link, error) {
 	l.place.stored = self.Path
 	relation, unused := Derived, func(*sldfile.Reference) bool { return false }
 	if file.Kind() == sldfile.Drawing {
-		if relation = Shown; len(references) > 1 {
+		relation = Shown
+		if len(references) > 1 {
 			unused = unshown(file, references)
 		}
 	}

@@ -304,7 +304,8 @@ func (l *loader) noteStale(parent, file *design.File, copied, own *sldfile.Model
 	for key, count := range counts {
 		changes = append(changes, fmt.Sprintf("%s %d, was %d", labels[key], count[1], count[0]))
 	}
-	if slices.Sort(changes); changes != nil {
+	slices.Sort(changes)
+	if changes != nil {
 		l.warnings.Add("%s is stale: %s has changed since, and its own file was used: %s.", parent.Name, file.Name, strings.Join(changes, "; "))
 	}
 }

@@ -141,7 +141,8 @@ func (t *tracer) reach(n node) reach {
 			r.derived = count{instances: 1}
 		}
 		if depth := inner.depth + e.depth; r.depth == 0 || depth < r.depth {
-			if r.depth, r.via = depth, ""; !e.toSubject {
+			r.depth, r.via = depth, ""
+			if !e.toSubject {
 				r.via = filepath.Base(e.path)
 			}
 		}
@@ -177,7 +178,8 @@ func (r reach) use(n node) Use {
 		return use
 	}
 	counted := r.itself
-	if use.Relation = Component; counted.instances == 0 {
+	use.Relation = Component
+	if counted.instances == 0 {
 		use.Relation, counted = Derived, r.derived
 	}
 	if n.configuration != "" {

@@ -91,7 +91,8 @@ func objectOf(shape *scene.Shape, id int) object3MF {
 	}
 	index := make([]int32, len(m.Positions))
 	for v, p := range m.Positions {
-		if index[v] = index[m.Welded[v]]; m.Welded[v] == int32(v) {
+		index[v] = index[m.Welded[v]]
+		if m.Welded[v] == int32(v) {
 			index[v], object.Vertices = int32(len(object.Vertices)), append(object.Vertices, vertex3MF{float32(p.X), float32(p.Y), float32(p.Z)})
 		}
 	}

@@ -141,7 +141,8 @@ func (g *gltf) mesh(shape *scene.Shape) int {
 	m := shape.Mesh
 	positions, normals := make([][3]float32, len(m.Positions)), make([][3]float32, len(m.Positions))
 	for i, p := range m.Positions {
-		if positions[i], normals[i] = p.Scale(1.0/metre).Single(), m.Normals[i].Single(); normals[i] == [3]float32{} {
+		positions[i], normals[i] = p.Scale(1.0/metre).Single(), m.Normals[i].Single()
+		if normals[i] == [3]float32{} {
 			normals[i][2] = 1 // no triangle uses it, but every normal must have length 1
 		}
 	}

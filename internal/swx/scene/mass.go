@@ -154,7 +154,8 @@ func (w *Weights) assembly(n *Node) Weight {
 	located := true
 	for _, child := range n.Children {
 		own := w.Of(child)
-		if weight.Kg += own.Kg; own.Unknown != "" {
+		weight.Kg += own.Kg
+		if own.Unknown != "" {
 			weight.Unknown = "some of its parts have no mass"
 		}
 		if own.Center != nil && child.Placed {

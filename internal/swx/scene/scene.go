@@ -289,7 +289,8 @@ func (s *Scene) Select(pattern string) ([]*Node, error) {
 			visit(child)
 		}
 	}
-	if visit(s.Root); found != nil {
+	visit(s.Root)
+	if found != nil {
 		return found, nil
 	}
 	hint := "There are: " + design.Some(known[min(1, len(known)-1):]) + ". A part number or file name also serves."
