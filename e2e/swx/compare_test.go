@@ -72,7 +72,7 @@ func TestComparingWithADrawingOrAList(t *testing.T) {
 	for name, content := range map[string]string{
 		"plain.csv":  "Part Number,Quantity\n007,3\nTräger 2,1\nglue,1\n",
 		"german.csv": "\ufeffBestellung 12;;;\r\nStand: 3. Mai, 2024;;;\r\n\r\nPos;Zeichnung;Preis;Stück\r\n1;007;1,50;2,0\r\n;;;\r\nKaufteile;;;\r\n2; TRÄGER  2 ;3,20;1 Stk\r\n3;glue;;1\r\n4;7;;1\r\n;Summe;4,70;5\r\n",
-		"tabs.tsv":   "Order qty\tFile\n3\t007.SLDPRT\n1\tTräger 2.sldprt\n1\tglue\n",
+		"tabs.tsv":   "Order qty\tFile\n3.000E+00\t007.SLDPRT\n1,00E+00\tTräger 2.sldprt\n1\tglue\n",
 	} {
 		lists = append(lists, u.Write(name, []byte(content)))
 	}

@@ -153,7 +153,11 @@ func (l *layout) lines(quantity int, known map[string]*Line) (lines []Line, err 
 
 // amount gives nil for what is not plainly one number. Typed as text, "1.250" is no plainer than "1,250".
 func (l *layout) amount(cell string) *float64 {
-	if number, err := strconv.ParseFloat(cell, 64); l.Typed && err == nil && number >= 0 && number < 1e15 {
+	plain, exact := cell, l.Typed
+	if strings.ContainsAny(cell, "eE") { // scientific notation has no thousands mark
+		plain, exact = strings.Replace(cell, ",", ".", 1), true
+	}
+	if number, err := strconv.ParseFloat(plain, 64); exact && err == nil && number >= 0 && number < 1e15 {
 		return &number
 	}
 	digits := strings.TrimRightFunc(cell, func(r rune) bool { return !unicode.IsDigit(r) })
