@@ -49,7 +49,14 @@ func (m marks) plain(number string) (string, error) {
 				strings.TrimRight(strings.TrimRight(strings.Replace(number, ",", ".", 1), "0"), "."), strings.NewReplacer(",", "", ".", "").Replace(number))
 		}
 	} else if parts := thousands().FindStringSubmatch(number); parts != nil {
-		number = strings.NewReplacer(" ", "", "'", "", "’", "", ".", "", ",", "").Replace(parts[1]) + parts[2]
+		whole, decimals := parts[1], parts[2]
+		if decimals != "" && strings.Contains(whole, decimals[:1]) { // a mark that repeats is no decimal mark
+			if len(decimals) != len(",000") {
+				return "", fmt.Errorf("%s has the same mark for thousands and for decimals", number)
+			}
+			whole, decimals = number, ""
+		}
+		number = strings.NewReplacer(" ", "", "'", "", "’", "", ".", "", ",", "").Replace(whole) + decimals
 	}
 	return strings.Replace(number, ",", ".", 1), nil
 }

@@ -94,7 +94,7 @@ func Variants(sheets []table.Sheet, master live.Master) (variants []Variant, war
 	var found bool
 	f.grid, found, err = findHeader(sheets, func(s table.Sheet, row int) (score int) {
 		for _, cell := range s.Rows[row] {
-			if _, known := columnFor(master, cell); known || design.IsOneOf(nameHeadings, cell) {
+			if _, known := columnFor(master, cell); !isRemark(cell) && (known || design.IsOneOf(nameHeadings, cell)) {
 				score++
 			}
 		}
