@@ -47,7 +47,7 @@ const dialogClass = "#32770"
 // IsFrame tells an application's main window.
 func IsFrame(w desktop.Window) bool { return w.Owner == 0 && !w.Tool && w.Class != dialogClass }
 
-type vocabulary struct{ save, recovery, licence, placeholder *regexp.Regexp }
+type vocabulary struct{ save, recovery, licence, cancel, placeholder *regexp.Regexp }
 
 // words only name a prompt. Its shape is what protects it, in any language.
 var words = sync.OnceValue(func() vocabulary {
@@ -55,6 +55,7 @@ var words = sync.OnceValue(func() vocabulary {
 		save:        regexp.MustCompile(`(?i)\b(un)?sav(e|ed|ing)\b|speicher|enregistr|guardar|salva|保存|저장|сохран`),
 		recovery:    regexp.MustCompile(`(?i)recover|wiederherstell|récupér|recuper|恢复|回復|복구|восстанов`),
 		licence:     regexp.MustCompile(`(?i)licen[sczç]|lizenz|activat|许可|ライセンス|라이선스|лиценз`),
+		cancel:      regexp.MustCompile(`(?i)^(cancel|abbrechen|annul|anuluj|storno|zrušit|İptal|取消|キャンセル|취소|отмен)`),
 		placeholder: regexp.MustCompile(`^(Title|Description|Static|Button\d|Hyperlink Text \d)$`),
 	}
 })
@@ -114,7 +115,7 @@ func (info *Info) read(w desktop.Window, controls []desktop.Control) {
 		info.Kind = Licence
 	case asks || len(info.Buttons) > 1:
 		info.Kind = Question
-	case len(info.Text) > 0 && len(info.Buttons) == 1 && !strings.HasPrefix(info.Buttons[0], "Cancel"):
+	case len(info.Text) > 0 && len(info.Buttons) == 1 && !words().cancel.MatchString(info.Buttons[0]): // that would stop work under way
 		info.Kind, info.NeverAnswer = Message, false
 	}
 }
