@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"encoding/json"
 	"errors"
-	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -140,7 +139,7 @@ func (w Worker) answer(request Request, report func(job.Progress), reply *Reply)
 	}
 	title := s.Target.Identity.Title
 	if !com.Died(err) {
-		settle(s)
+		s.Settle()
 	}
 	sldworks.Anonymise(recorder.Calls)
 	reply.Session, reply.Claims, reply.Calls, reply.Trace = session, s.Claimed, s.App.Calls(), recorder.Calls
@@ -154,18 +153,6 @@ func (w Worker) answer(request Request, report func(job.Progress), reply *Reply)
 	return result, err
 }
 
-// settle gives back what was borrowed, and notes the state that the request left its documents in.
-// The work is done by now, so a failure here is a warning, and the next request finishes the job.
-func settle(s *live.Session) {
-	err := s.Repay()
-	if err == nil && s.Book.Working != nil {
-		_, err = s.Reconcile()
-	}
-	if err != nil {
-		s.Warnings = append(s.Warnings, fmt.Sprint("the next call will finish tidying up: ", err))
-	}
-}
-
 // admit finds the request's target, and is the host's own veto. It relies on nothing that the server
 // has checked.
 func admit(s *live.Session, terms live.Terms, request Request) error {
@@ -175,10 +162,7 @@ func admit(s *live.Session, terms live.Terms, request Request) error {
 	if s.App.ProcessID(); !s.App.Started() {
 		return verb.Fail(CodeStarting, "SOLIDWORKS is still starting").WithHint("Try again in a few seconds.")
 	}
-	census, err := s.Reconcile()
-	if err == nil {
-		census, err = s.RepayEarlier(census)
-	}
+	census, err := s.Resume(terms.Name == live.Mend.Name)
 	if err == nil {
 		err = aim(s, terms, request, census)
 	}

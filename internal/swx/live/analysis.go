@@ -324,11 +324,14 @@ func (s *Session) catchUp() error {
 
 func (s *Session) clashes(minVolume float64) (Interferences, error) {
 	components, err := topLevel(s.Target)
+	if err != nil {
+		return Interferences{}, err
+	}
 	_, unchecked := partsIn(components)
 	out := Interferences{Unchecked: append([]Unchecked{}, unchecked...)}
-	if err != nil || slices.ContainsFunc(unchecked, func(u Unchecked) bool { return u.Why == lightweight }) {
+	if slices.ContainsFunc(unchecked, func(u Unchecked) bool { return u.Why == lightweight }) {
 		s.warn("nothing was checked: that would resolve the lightweight components, which is for the user to do")
-		return out, err
+		return out, nil
 	}
 	out.Interferences = []Clash{}
 	for _, found := range s.Target.Interferences() {

@@ -58,33 +58,6 @@ func (s *Session) putBack(earlier []standing) error {
 	return err
 }
 
-// restoreComponents is the last of a rollback. A component that was replaced and put back may have a new number.
-func (m *modeller) restoreComponents() error {
-	added, err := m.newSince(m.stood)
-	for _, c := range added {
-		if slices.Contains(m.inserted, c.name) {
-			m.Target.Delete(c.Component)
-		}
-	}
-	if err := cmp.Or(err, m.putBack(m.stood)); err != nil {
-		return err
-	}
-	now, err := m.standings()
-	for _, was := range m.stood {
-		i := slices.IndexFunc(now, func(c standing) bool {
-			return samePath(c.path, was.path) && c.configuration == was.configuration && c.fixed == was.fixed && samePlace(c.placement, was.placement)
-		})
-		if i < 0 {
-			return cmp.Or(err, fmt.Errorf("%s is not as it was", was.name))
-		}
-		now = slices.Delete(now, i, i+1)
-	}
-	if len(now) > 0 {
-		return fmt.Errorf("%s remains", now[0].name)
-	}
-	return err
-}
-
 // borrowSources loads the files that the steps use. That changes the active document, so it is done before any of them.
 func (m *modeller) borrowSources(steps []script.Step) error {
 	m.aliases, m.sources = map[string]string{}, map[string]Document{}
@@ -243,8 +216,8 @@ func (m *modeller) suppress(a script.Suppress) error {
 		}
 		names = append(names, c.name)
 	}
-	if m.suppressed == nil {
-		m.suppressed = append([]string{}, suppressedIn(m.Target, "")...)
+	if m.before.suppressed == nil {
+		m.before.suppressed = append([]string{}, suppressedIn(m.Target, "")...)
 	}
 	for _, name := range names {
 		if err := m.setSuppressed(name, a.On); err != nil {

@@ -50,8 +50,7 @@ const resolved, suppressed, lightweight, missing, wrongFile = "resolved", "suppr
 func topLevel(d Document) ([]instance, error) {
 	all := instances(d.ActiveConfiguration().Components())
 	if count := d.ComponentCount(); count != len(all) {
-		return nil, verb.Fail(CodeComponents, "%s counts %d components and lists %d", d.Identity.Title, count, len(all)).
-			WithHint("That is not the same as none. Try again in a moment.")
+		return nil, verb.Fail(CodeComponents, "%s counts %d components and lists %d", d.Identity.Title, count, len(all)).WithHint(notNone)
 	}
 	return all, nil
 }
@@ -132,10 +131,6 @@ var DesignInfo = Op[None, Design]{Terms{"design_info", guard.Free, AnyTarget}, f
 	return out, nil
 }}
 
-func (s *Session) borrowed() bool {
-	return slices.Contains(s.loans.Documents, loan{What: fileLoan, Document: s.Target.Identity})
-}
-
 func materialOf(part sldworks.Doc, configuration string) *string {
 	if name, _ := part.Material(configuration); name != "" {
 		return &name
@@ -171,7 +166,9 @@ func addComponent(s *Session, in AddComponentArgs) (out ComponentAdded, err erro
 	if err := s.takeOver(); err != nil {
 		return out, err
 	}
-	s.Book.Working = new(s.Target.Identity)
+	if err := s.Begin(guard.Modify); err != nil {
+		return out, err
+	}
 	added, err := s.insert(child, in.Configuration)
 	if err != nil {
 		return out, err

@@ -10,6 +10,7 @@ import (
 
 	"deskhand/internal/swx/script"
 	"deskhand/internal/swx/sldworks"
+	"deskhand/sldfile"
 )
 
 func (m *modeller) perform(action script.Action) error {
@@ -161,6 +162,7 @@ func (m *modeller) equate(name, expression string) error {
 	if before := equations.Count(); !equations.Add(name, expression) || equations.Count() != before+1 {
 		return fmt.Errorf("SOLIDWORKS did not take the equation %s = %s", name, expression)
 	}
+	m.equated = append(m.equated, name)
 	return nil
 }
 
@@ -367,8 +369,9 @@ func (m *modeller) mirror(a script.Mirror) error {
 func (m *modeller) material(name string) error {
 	d := m.Target
 	configuration := d.ActiveConfiguration().Name()
-	was, wasFrom := d.Material(configuration)
-	m.undo = append(m.undo, func() { d.SetMaterial(configuration, was, wasFrom) })
+	if was, library := d.Material(configuration); m.before.material == nil && m.App.Err() == nil {
+		m.before.material = &sldfile.Material{Name: was, Library: library}
+	}
 	for _, database := range m.App.MaterialDatabases() {
 		d.SetMaterial(configuration, name, database)
 		if now, _ := d.Material(configuration); strings.EqualFold(now, name) {

@@ -46,6 +46,13 @@ const (
 
 func (l *loans) any() bool { return len(l.Settings) > 0 || len(l.Documents) > 0 || l.Back != nil }
 
+// hasFile reports whether a document was opened only for the length of a request.
+func (l *loans) hasFile(id guard.Identity) bool {
+	return slices.Contains(l.Documents, loan{What: fileLoan, Document: id})
+}
+
+func (s *Session) borrowed() bool { return s.loans.hasFile(s.Target.Identity) }
+
 func (s *Session) journal() state.File[loans] { return state.File[loans]{Path: s.Journal, Version: 1} }
 
 // note writes the loans down. Nothing is borrowed unless that succeeds.
@@ -201,26 +208,44 @@ func (s *Session) takeOver() error {
 	return s.borrowSelection()
 }
 
-// RepayEarlier gives back what an earlier host had borrowed when it died, and returns the census
-// as it is after that.
-func (s *Session) RepayEarlier(census guard.Census) (_ guard.Census, err error) {
-	if s.loans, err = s.journal().Load(); err != nil {
-		s.warn("preferences that swx had borrowed may not be restored: %v", err)
-		s.loans = loans{}
+// Resume takes over from the request before, which may have been cut short. It gives back what that one
+// had borrowed, and returns the census as it is after that. Unless it follows at once, the user may have
+// worked in that request's document since, so changes to it count as theirs.
+func (s *Session) Resume(atOnce bool) (guard.Census, error) {
+	earlier, unreadable := s.journal().Load()
+	if working := s.Book.Working; working != nil && !atOnce && !earlier.hasFile(*working) { //guard:TestWorkAfterAnInterruptedCallIsTheUsers
+		s.Book.Working = nil
+	}
+	census, err := s.Reconcile()
+	switch {
+	case err != nil:
+		return census, err
+	case unreadable != nil:
+		s.warn("preferences that swx had borrowed may not be restored: %v", unreadable)
 		return census, s.note()
-	}
-	if !s.loans.any() {
-		s.loans = loans{}
+	case !earlier.any():
 		return census, nil
+	case earlier.Session != s.ID:
+		earlier = loans{Settings: earlier.Settings}
 	}
-	if s.loans.Session != s.ID {
-		s.loans = loans{Settings: s.loans.Settings}
-	}
-	s.Book.Working = s.loans.Front
+	s.loans, s.Book.Working = earlier, earlier.Front
 	if err := cmp.Or(s.Repay(), s.note()); err != nil {
 		return census, err
 	}
 	return s.Reconcile()
+}
+
+// Settle gives back what was borrowed, and notes the state that the request left its documents in.
+// The work is done by now, so a failure here is a warning, and the next request finishes the job.
+func (s *Session) Settle() {
+	err := s.Repay()
+	if !lost(err) && s.Book.Working != nil {
+		_, unlisted := s.Reconcile()
+		err = cmp.Or(err, unlisted)
+	}
+	if err != nil {
+		s.warn("the next call will finish tidying up: %v", err)
+	}
 }
 
 // mostAttempts keeps a loan that can never be repaid from stopping all later requests.

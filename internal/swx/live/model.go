@@ -77,24 +77,22 @@ var RunScript = Op[ScriptArgs, Modelled]{Terms{"run_script", guard.Modify, OwnTa
 // modeller runs one script in the Target.
 type modeller struct {
 	*Session
-	scope    script.Scope
-	planes   []string // front, top and right, by their names in this part
-	origin   string
-	original map[int32]bool // the features that were there before
-	known    map[int32]bool
-	solid    bulk
-	changes  map[string]bulk // what each feature of this script did to the solid
-	named    []string        // the parameters of the step under way
-	made     []string        // and its components
-	linked   bool
-	undo     []func()
-	// suppressed is what was so before the first step that changed that.
-	suppressed []string
+	scope   script.Scope
+	planes  []string // front, top and right, by their names in this part
+	origin  string
+	before  snapshot
+	known   map[int32]bool // the features that are accounted for
+	solid   bulk
+	changes map[string]bulk // what each feature of this script did to the solid
+	equated []string        // what its equations set
+	named   []string        // the parameters of the step under way
+	made    []string        // and its components
+	linked  bool            // and whether it has tied a dimension to a variable
 
 	aliases  map[string]string   // the instance for each name that the script gave
 	sources  map[string]Document // the files that it uses, by path
 	inserted []string            // the instances that it has added
-	stood    []standing          // the components as they were before
+	undo     []func()            // for its changes to those that were there
 }
 
 // bulk is a volume and its first moment.
@@ -124,17 +122,18 @@ func (m *modeller) inAssembly() bool { return m.scope.Kind == sldworks.Assembly 
 // survey reads the names in the document. Planes go by their order, since their names are translated.
 func (m *modeller) survey(dir string) (err error) {
 	m.scope = script.Scope{Names: map[string]script.Role{}, Variables: map[string]script.Quantity{}, Components: map[string]bool{}, Dir: dir}
-	m.original, m.known, m.changes = map[int32]bool{}, map[int32]bool{}, map[string]bulk{}
+	m.before = snapshot{features: map[int32]bool{}}
+	m.known, m.changes = map[int32]bool{}, map[string]bulk{}
 	if !m.Target.Exists() {
 		return nil
 	}
 	if m.scope.Kind, err = m.requireKind(sldworks.Part, sldworks.Assembly); err == nil && m.inAssembly() {
-		m.stood, err = m.standings()
+		m.before.components, err = m.standings()
 	}
 	if err != nil {
 		return err
 	}
-	for _, c := range m.stood {
+	for _, c := range m.before.components {
 		name := strings.ToLower(c.name)
 		m.scope.Components[name], m.scope.Components[script.Stem(name)] = true, true
 	}
@@ -150,7 +149,7 @@ func (m *modeller) survey(dir string) (err error) {
 		case sldworks.OriginType:
 			m.origin = name
 		}
-		m.scope.Names[strings.ToLower(name)], m.original[id], m.known[id] = role, true, true
+		m.scope.Names[strings.ToLower(name)], m.before.features[id], m.known[id] = role, true, true
 	}
 	equations := m.Target.Equations()
 	for i := range equations.Count() {
@@ -196,7 +195,8 @@ func (m *modeller) run(in ScriptArgs) (out Modelled, err error) {
 	if err != nil {
 		return out, err
 	}
-	start, equations, faults := m.solid, m.Target.Equations().Count(), m.Target.Faults()
+	m.before.volume, m.before.equations = m.solid.volume, m.Target.Equations().Count()
+	faults := m.Target.Faults()
 	if err := m.App.Err(); err != nil {
 		return out, err
 	}
@@ -204,7 +204,7 @@ func (m *modeller) run(in ScriptArgs) (out Modelled, err error) {
 	for i, step := range steps {
 		m.Report(job.Progress{Message: step.Op, Done: i, Total: len(steps)})
 		if err := m.Attempt(func() error { return m.step(step, faults) }); err != nil {
-			return out, m.fail(step.Fail(err), out.Steps, start, equations)
+			return out, m.fail(step.Fail(err), out.Steps)
 		}
 		if !m.inAssembly() {
 			out.VolumeMm3 = new(tidy(m.solid.volume))
@@ -251,71 +251,6 @@ func (m *modeller) step(step script.Step, faultsBefore []sldworks.Fault) error {
 		m.Target.Rebuild()
 	}
 	return m.checkFaults(faultsBefore)
-}
-
-// fail rolls the script back, and says whether that worked.
-func (m *modeller) fail(cause *script.Error, done []StepResult, start bulk, equations int) error {
-	if lost(cause) {
-		return cause
-	}
-	_ = m.Attempt(func() error {
-		if !m.isActive(m.Target) && m.App.Err() == nil {
-			cause.Cause = errUserSwitched
-		}
-		return nil
-	})
-	code, hint := CodeStepFailed, "The document is as it was before the script. Correct that step, and run the whole script again."
-	if errors.Is(cause, errUserSwitched) {
-		code, hint = CodeUserBusy, "The document is as it was before the script. Run it again when the user has finished."
-	}
-	undone := m.Attempt(func() error { return m.rollBack(start, equations) })
-	if undone != nil {
-		hint = "The script could NOT be rolled back (" + undone.Error() + "). Look at it with get_features."
-	}
-	return verb.Fail(code, "%s", cause).WithHint(hint).WithDetails(Stopped{cause.Step, undone == nil, done})
-}
-
-func (m *modeller) added() []sldworks.Feature {
-	return slices.DeleteFunc(features(m.Target.Doc), func(f sldworks.Feature) bool { return m.original[f.ID()] })
-}
-
-func (m *modeller) rollBack(start bulk, equationsBefore int) error {
-	if err := m.bringForward(&m.Target); err != nil {
-		return err
-	}
-	d := m.Target
-	d.Sketcher().Finish()
-	for i := d.Equations().Count() - 1; i >= equationsBefore; i-- {
-		d.Equations().Delete(i)
-	}
-	var stillSuppressed error
-	if m.suppressed != nil { // first, since nothing else can be done to a suppressed component
-		stillSuppressed = m.restoreSuppression(m.suppressed)
-	}
-	for _, undo := range slices.Backward(m.undo) {
-		undo()
-	}
-	var names []string
-	for _, f := range m.added() {
-		names = append(names, f.Name())
-	}
-	for _, name := range slices.Backward(names) {
-		if f := findFeature(d.Doc, name); f.Exists() {
-			d.Delete(f)
-		}
-	}
-	if m.inAssembly() {
-		if err := m.restoreComponents(); err != nil {
-			return err
-		}
-	}
-	if left := len(m.added()) + d.Equations().Count() - equationsBefore; left > 0 {
-		return fmt.Errorf("%d features or equations remain", left)
-	}
-	if changed(start.volume, m.measure().volume) != 0 {
-		return errors.New("the volume is not what it was")
-	}
-	return stillSuppressed
 }
 
 // checkFaults fails if the Target has a rebuild error that it did not have before.

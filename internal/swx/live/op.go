@@ -11,6 +11,7 @@ import (
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/com"
 	"deskhand/internal/swx/guard"
+	"deskhand/internal/swx/sldworks"
 )
 
 // The codes that operations fail with.
@@ -135,9 +136,14 @@ func Explain(err error) *verb.Error {
 	case com.Died(err):
 		return verb.Fail(CodeGone, "SOLIDWORKS ended during the call: %w", err).
 			WithHint("Ask the user to start it again and to check its Document Recovery.")
+	case errors.Is(err, sldworks.ErrChildrenUnlisted):
+		return verb.Fail(CodeComponents, "%w", err).WithHint(notNone)
 	}
 	return verb.Fail(CodeCOM, "%w", err).WithHint("Nothing is known of what was asked for. Look at the document before trying again.")
 }
+
+// notNone is the hint for a list that could not be read.
+const notNone = "That is not the same as none. Try again in a moment."
 
 // lost reports an error after which SOLIDWORKS can be asked nothing more.
 func lost(err error) bool { return com.Busy(err) || com.Died(err) }

@@ -101,8 +101,7 @@ func (s *Session) Documents() ([]Document, error) {
 	case lost(err):
 		return nil, err
 	case err != nil:
-		return nil, verb.Fail(CodeDocsUnknown, "SOLIDWORKS did not say which documents are open: %w", err).
-			WithHint("That is not the same as none. Try again in a moment.")
+		return nil, verb.Fail(CodeDocsUnknown, "SOLIDWORKS did not say which documents are open: %w", err).WithHint(notNone)
 	}
 	s.documents = all
 	return all, nil

@@ -3,6 +3,7 @@ package live
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"strings"
 
 	"deskhand/internal/bridge/job"
@@ -238,7 +239,15 @@ var GetNeeded = Op[None, Needed]{Terms{"needed", guard.Free, AnyTarget}, func(s 
 	return out, err
 }}
 
-// IsVirtual recognises a component that lives inside its assembly's file.
+// IsVirtual recognises a component that lives inside its assembly's file, by the temporary folder that
+// SOLIDWORKS unpacks it to, or by a name such as Part^Assembly that no file has.
 func IsVirtual(path string) bool {
-	return strings.Contains(fileKey(path), "^") || strings.Contains(path, "C~~")
+	if strings.Contains(path, "C~~") {
+		return true
+	}
+	if !strings.Contains(fileKey(path), "^") {
+		return false
+	}
+	_, err := os.Stat(path)
+	return err != nil
 }

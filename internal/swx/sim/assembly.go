@@ -102,6 +102,7 @@ func (s *Simulator) component(top *Doc, p *placed) com.Object {
 			rand.Shuffle(len(children), func(i, j int) { children[i], children[j] = children[j], children[i] })
 			return array(children, func(_ int, child *placed) com.Object { return s.component(top, child) })
 		}),
+		ask("IComponent2.IGetChildrenCount", ">i", func(args) any { return int32(len(s.children(top, p))) }),
 		ask("IComponent2.GetBodies3", "iV>v", func(args) any {
 			if d := s.docOf(top, p); d != nil && d.Kind == Part {
 				return s.bodies(shape{d.geometryIn(p.Configuration), top, p})

@@ -5,14 +5,19 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 
 	"deskhand/internal/com"
 )
 
+var equationForm = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^\s*"([^"]+)"\s*=\s*(?:"([^"]+)"|(-?[\d.]+)\s*(mm|in|deg|))\s*$`)
+})
+
 // solve evaluates equation i, which sets a name to a number, perhaps with a unit, or to another name.
 // The value is in millimetres or degrees, and a bare number is in the document's units.
 func (m *Model) solve(i int) (name string, value float64, angular, ok bool) {
-	parts := regexp.MustCompile(`^\s*"([^"]+)"\s*=\s*(?:"([^"]+)"|(-?[\d.]+)\s*(mm|in|deg|))\s*$`).FindStringSubmatch(m.Equations[i])
+	parts := equationForm().FindStringSubmatch(m.Equations[i])
 	if parts == nil {
 		return "", 0, false, false
 	}
@@ -37,10 +42,16 @@ func leftSide(equation string) string {
 	return strings.TrimSpace(left)
 }
 
-// addEquation appends for an index of -1, and returns -1 if it refuses.
+func setsDimension(equation string) bool { return strings.Contains(leftSide(equation), "@") }
+
+// addEquation returns -1 if it refuses. An index of -1 appends, but a variable goes before the equations of
+// dimensions, as it may with the automatic solve order, so that a client cannot assume a place.
 func (d *Doc) addEquation(i int, equation string) int32 {
 	if i < 0 || i > len(d.Equations) {
 		i = len(d.Equations)
+		for i > 0 && !setsDimension(equation) && setsDimension(d.Equations[i-1]) {
+			i--
+		}
 	}
 	taken := slices.ContainsFunc(d.Equations, func(e string) bool { return leftSide(e) == leftSide(equation) })
 	d.Equations = slices.Insert(d.Equations, i, equation)

@@ -1,6 +1,10 @@
 package sldworks
 
-import "deskhand/internal/com"
+import (
+	"errors"
+
+	"deskhand/internal/com"
+)
 
 // Component is one instance of a part or a subassembly.
 type Component struct{ object }
@@ -17,12 +21,21 @@ const (
 )
 
 // Components lists the top level of a configuration, in no fixed order and without resolving any.
+// Compare it with ComponentCount.
 func (c Configuration) Components() []Component {
-	return Component{c.call("IConfiguration.GetRootComponent3", false).object()}.Children()
+	return objects[Component](c.call("IConfiguration.GetRootComponent3", false).object().call("IComponent2.GetChildren"))
 }
 
+// ErrChildrenUnlisted is the failure of Children that would otherwise look like an empty subassembly.
+var ErrChildrenUnlisted = errors.New("a subassembly has components, and lists none")
+
 func (c Component) Children() []Component {
-	return objects[Component](c.call("IComponent2.GetChildren"))
+	r := c.call("IComponent2.GetChildren")
+	children := objects[Component](r)
+	if len(children) == 0 && c.call("IComponent2.IGetChildrenCount").int() > 0 {
+		r.fail(ErrChildrenUnlisted)
+	}
+	return children
 }
 
 // ComponentCount counts the top level of the active configuration, suppressed components included.
