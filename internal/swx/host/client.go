@@ -17,7 +17,6 @@ import (
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/live"
-	"deskhand/internal/swx/machine"
 )
 
 const (
@@ -25,21 +24,6 @@ const (
 	mendLimit       = 3 * time.Second
 	tailBytes       = 2000
 )
-
-// Absence says why SOLIDWORKS cannot be asked anything, or is nil if it may be. It starts nothing,
-// and "could not look" counts as "may be running".
-func Absence() error {
-	if Simulated() {
-		return nil
-	}
-	switch running, err := (machine.Real{}).Processes(); {
-	case err != nil || machine.Census(running).Of(machine.Solidworks) != nil:
-		return nil
-	case machine.Real{}.Install().Edition == "":
-		return NotInstalled()
-	}
-	return notRunning()
-}
 
 // Client is the server's end. It starts a host on demand, and has one request in flight.
 type Client struct {

@@ -4,7 +4,6 @@ import (
 	"bufio"
 	"cmp"
 	"encoding/json"
-	"errors"
 	"os"
 	"path/filepath"
 	"strings"
@@ -79,22 +78,6 @@ func attachSimulator(dir string) (com.Object, guard.Session, error) {
 	return simulator.App(), guard.Session{PID: fresh.PID, Started: fresh.Started}, nil
 }
 
-// NotInstalled is the refusal of all that needs SOLIDWORKS on a machine without it.
-func NotInstalled() error {
-	return verb.Fail(CodeNotInstalled, "this needs SOLIDWORKS, which is not installed here").
-		WithHint("Verbs that take a filePath work without it. SWX_MOCK=1 selects a simulator, for trying things out.")
-}
-
-// Unreachable is the failure of a SOLIDWORKS that runs, and has not registered with COM.
-func Unreachable() error {
-	return verb.Fail(CodeUnreachable, "SOLIDWORKS is running, but cannot be reached over COM").
-		WithHint("Ask the user to look at it: it may be starting or waiting for a sign-in. Or only one of it and swx is elevated, or SWX_SOLIDWORKS_PID names another.")
-}
-
-func notRunning() error {
-	return verb.Fail(CodeNotRunning, "SOLIDWORKS is not running").WithHint("Call start, or ask the user to start it.")
-}
-
 // Answer carries out one request.
 func (w Worker) Answer(request Request, report func(job.Progress)) Reply {
 	reply := Reply{ID: request.ID}
@@ -151,76 +134,4 @@ func (w Worker) answer(request Request, report func(job.Progress), reply *Reply)
 		err = failure.WithHint(failure.Hint + " Also: " + strings.Join(s.Warnings, "; ") + ".")
 	}
 	return result, err
-}
-
-// admit finds the request's target, and is the host's own veto. It relies on nothing that the server
-// has checked.
-func admit(s *live.Session, terms live.Terms, request Request) error {
-	if terms.Name == live.Probe.Name {
-		return nil
-	}
-	if s.App.ProcessID(); !s.App.Started() {
-		return verb.Fail(CodeStarting, "SOLIDWORKS is still starting").WithHint("Try again in a few seconds.")
-	}
-	census, err := s.Resume(terms.Name == live.Mend.Name)
-	if err == nil {
-		err = aim(s, terms, request, census)
-	}
-	if err != nil {
-		return err
-	}
-	var refusals []*verb.Error
-	if _, err := os.Lstat(request.Destination); err == nil {
-		refusals = append(refusals, verb.Fail(verb.CodeDestinationExists, "%s already exists", request.Destination))
-	}
-	if s.Target.Exists() || terms.Access == guard.OptInOnly {
-		refusals = append(refusals, s.Book.Refusal(terms.Access, terms.Name, s.Target.Identity))
-	}
-	if s.Target.Exists() && terms.Access == guard.Modify && s.Book.Claim(s.Target.Identity).Origin == guard.Made {
-		users, err := s.UsersOfTarget()
-		if err != nil {
-			return err
-		}
-		if users != nil {
-			refusals = append(refusals, verb.Fail(guard.CodeNotOurs, "%s is part of the user's %s, which would change with it", s.Target.Identity.Title, users[0]))
-		}
-	}
-	for _, refusal := range refusals {
-		if refusal != nil { //guard:TestTheHostRefusesByItself
-			if err := s.Override(refusal); err != nil {
-				return err
-			}
-		}
-	}
-	return s.Begin(terms.Access)
-}
-
-func aim(s *live.Session, terms live.Terms, request Request, census guard.Census) (err error) {
-	ref := request.Target
-	if request.File != "" {
-		ref.Name = request.File
-	}
-	if terms.Target == live.NoTarget {
-		return nil
-	}
-	found, err := s.Book.Resolve(ref, terms.Access == guard.Free && terms.Target != live.OwnTarget, census)
-	switch failure, _ := errors.AsType[*verb.Error](err); {
-	case err == nil:
-		return s.Aim(found.Identity)
-	case failure.Code == guard.CodeNoDocument && terms.Target.Optional() && ref.Expect == "":
-		return nil
-	case failure.Code == guard.CodeNotOpen && terms.Target == live.AnyTarget && request.File != "":
-		s.Target, err = s.Borrow(request.File)
-	}
-	return err
-}
-
-// override reads the user's half of the opt-in from this process's own environment.
-func override(call verb.Common, refusal *verb.Error, reply *Reply) error {
-	if os.Getenv(guard.OptInVariable) != "1" || !call.AllowUserWrites || !call.Confirm || strings.TrimSpace(call.Reason) == "" {
-		reply.Vetoed = true
-		return refusal
-	}
-	reply.Overridden = append(reply.Overridden, refusal.Message)
-	return nil
 }

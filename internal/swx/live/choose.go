@@ -21,10 +21,6 @@ func least[T any](things []T, score func(T) float64) []T {
 	return keep(things, func(thing T) bool { return score(thing) < lowest+slack/10 })
 }
 
-func keep[T any](things []T, wanted func(T) bool) []T {
-	return slices.DeleteFunc(things, func(thing T) bool { return !wanted(thing) })
-}
-
 type flatFace struct {
 	sldworks.Face
 	low, high sldworks.Vector

@@ -73,6 +73,14 @@ func valuesIn(d sldworks.Dimension, configurations []string) (values []string) {
 	return values
 }
 
+func (d Document) requireConfiguration(name string) error {
+	if name != "" && !d.Configuration(name).Exists() {
+		return verb.Fail(CodeNoConfiguration, "%s has no configuration %q; it has: %s", d.Identity.Title, name, strings.Join(d.ConfigurationNames(), ", ")).
+			WithHint("Name one of those, or none.")
+	}
+	return nil
+}
+
 func (d Document) switchTo(configuration string) error {
 	if strings.EqualFold(d.ActiveConfiguration().Name(), configuration) {
 		return nil

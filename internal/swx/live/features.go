@@ -1,7 +1,6 @@
 package live
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -52,14 +51,6 @@ func (m *modeller) perform(action script.Action) error {
 		return m.mate(a)
 	}
 	return fmt.Errorf("nothing performs a %T", action)
-}
-
-// changed returns the sign of a change in volume that is more than rounding.
-func changed(before, after float64) int {
-	if math.Abs(after-before) <= 1e-9*before+1e-9 {
-		return 0
-	}
-	return cmp.Compare(after, before)
 }
 
 // newest returns the feature that the last call added to the tree, now under its name.
@@ -141,8 +132,6 @@ func (m *modeller) nameSizes(f sldworks.Feature, owner string, sizes ...size) er
 	}
 	return nil
 }
-
-func near(a, b float64) bool { return math.Abs(a-b) < 1e-6*max(1, math.Abs(b)) }
 
 // adopt checks a dimension's new name, and ties it to its variable.
 func (m *modeller) adopt(got, name, variable string) error {

@@ -1,14 +1,11 @@
 package live
 
 import (
-	"cmp"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/state"
-	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/sldworks"
 )
@@ -90,6 +87,13 @@ func (s *Session) borrowSettings(wanted ...sldworks.Setting) error {
 		if err := s.apply(w); err != nil {
 			return noEffect("%w", err)
 		}
+	}
+	return nil
+}
+
+func (s *Session) apply(setting sldworks.Setting) error {
+	if s.App.Apply(setting); s.App.Setting(setting.Preference) != setting {
+		return fmt.Errorf("SOLIDWORKS did not set preference %d", setting.ID)
 	}
 	return nil
 }
@@ -206,159 +210,4 @@ func (s *Session) takeOver() error {
 		return err
 	}
 	return s.borrowSelection()
-}
-
-// Resume takes over from the request before, which may have been cut short. It gives back what that one
-// had borrowed, and returns the census as it is after that. Unless it follows at once, the user may have
-// worked in that request's document since, so changes to it count as theirs.
-func (s *Session) Resume(atOnce bool) (guard.Census, error) {
-	earlier, unreadable := s.journal().Load()
-	if working := s.Book.Working; working != nil && !atOnce && !earlier.hasFile(*working) { //guard:TestWorkAfterAnInterruptedCallIsTheUsers
-		s.Book.Working = nil
-	}
-	census, err := s.Reconcile()
-	switch {
-	case err != nil:
-		return census, err
-	case unreadable != nil:
-		s.warn("preferences that swx had borrowed may not be restored: %v", unreadable)
-		return census, s.note()
-	case !earlier.any():
-		return census, nil
-	case earlier.Session != s.ID:
-		earlier = loans{Settings: earlier.Settings}
-	}
-	s.loans, s.Book.Working = earlier, earlier.Front
-	if err := cmp.Or(s.Repay(), s.note()); err != nil {
-		return census, err
-	}
-	return s.Reconcile()
-}
-
-// Settle gives back what was borrowed, and notes the state that the request left its documents in.
-// The work is done by now, so a failure here is a warning, and the next request finishes the job.
-func (s *Session) Settle() {
-	err := s.Repay()
-	if !lost(err) && s.Book.Working != nil {
-		_, unlisted := s.Reconcile()
-		err = cmp.Or(err, unlisted)
-	}
-	if err != nil {
-		s.warn("the next call will finish tidying up: %v", err)
-	}
-}
-
-// mostAttempts keeps a loan that can never be repaid from stopping all later requests.
-const mostAttempts = 3
-
-// Repay gives everything back, latest first. After a failed call, the rest stays in the journal.
-func (s *Session) Repay() error {
-	if !s.loans.any() {
-		return nil
-	}
-	var failed error
-	repaid := func(what string, repay func() error) bool {
-		if failed != nil {
-			return false
-		}
-		err := s.Attempt(repay)
-		coded, refused := errors.AsType[*verb.Error](err)
-		switch {
-		case err == nil:
-		case lost(err):
-			failed = err
-		case s.loans.Attempts < mostAttempts && (!refused || coded.Code == CodeDocsUnknown):
-			failed = err
-			s.loans.Attempts++
-		default:
-			s.warn("could not restore %s: %v", what, err)
-		}
-		return failed == nil
-	}
-	for _, theirs := range slices.Backward(s.loans.Settings) {
-		if repaid(fmt.Sprint("preference ", theirs.ID), func() error { return s.apply(theirs) }) {
-			s.loans.Settings = s.loans.Settings[:len(s.loans.Settings)-1]
-		}
-	}
-	if s.loans.Front != nil {
-		repaid("the active document", func() error { s.noticeFront(); return nil })
-	}
-	for _, l := range slices.Backward(slices.Clone(s.loans.Documents)) {
-		if repaid("the "+l.What+" of "+l.Document.Title, func() error { return s.repay(l) }) {
-			s.loans.Documents = slices.DeleteFunc(s.loans.Documents, func(other loan) bool { return other == l })
-		}
-	}
-	if repaid("the active document", s.restoreFront) {
-		s.loans = loans{}
-	}
-	return cmp.Or(failed, s.Attempt(s.note))
-}
-
-func (s *Session) apply(setting sldworks.Setting) error {
-	if s.App.Apply(setting); s.App.Setting(setting.Preference) != setting {
-		return fmt.Errorf("SOLIDWORKS did not set preference %d", setting.ID)
-	}
-	return nil
-}
-
-// borrowedDocument finds the document of a loan, if it is still open.
-func (s *Session) borrowedDocument(l loan) (Document, error) {
-	if l.What == windowLoan { // it was noted before it had one
-		named := func(d Document) bool { return strings.EqualFold(d.name(), cmp.Or(l.Document.Path, l.Document.Title)) }
-		if s.Target.Exists() && named(s.Target) {
-			return s.Target, nil
-		}
-		documents, err := s.relist()
-		if i := slices.IndexFunc(documents, named); i >= 0 {
-			return documents[i], nil
-		}
-		return Document{}, err
-	}
-	if s.Target.Exists() && s.Target.Is(l.Document) {
-		return s.Target, nil
-	}
-	return s.find(l.Document)
-}
-
-func (s *Session) repay(l loan) error {
-	d, err := s.borrowedDocument(l)
-	if !d.Exists() {
-		return err
-	}
-	switch l.What {
-	case selectionLoan:
-		d.Selection().Resume()
-	case dialogsLoan:
-		d.SetErrorDialogs(true)
-	case windowLoan:
-		s.documents = nil
-		d.SetVisible(false)
-	case fileLoan:
-		return s.closeBorrowed(d)
-	case configurationLoan:
-		return d.switchTo(l.Configuration)
-	case modellingLoan:
-		sketcher := d.Sketcher()
-		if sketcher.IsOpen() {
-			err = s.bringForward(&d)
-			sketcher.Finish()
-		}
-		sketcher.SetExact(l.Exact)
-		d.ClearSelection()
-	}
-	return err
-}
-
-func (s *Session) restoreFront() error {
-	if s.loans.Back == nil {
-		return nil
-	}
-	if s.back.Exists() && s.back.Is(*s.loans.Back) && s.isActive(s.back) {
-		return nil // which saves listing every document
-	}
-	back, err := s.find(*s.loans.Back)
-	if back.Exists() && !s.isActive(back) {
-		_, err = s.activate(back)
-	}
-	return err
 }

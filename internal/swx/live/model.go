@@ -3,8 +3,6 @@ package live
 import (
 	"encoding/json"
 	"errors"
-	"fmt"
-	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/job"
@@ -251,18 +249,4 @@ func (m *modeller) step(step script.Step, faultsBefore []sldworks.Fault) error {
 		m.Target.Rebuild()
 	}
 	return m.checkFaults(faultsBefore)
-}
-
-// checkFaults fails if the Target has a rebuild error that it did not have before.
-func (s *Session) checkFaults(before []sldworks.Fault) error {
-	for _, fault := range s.Target.Faults() {
-		switch {
-		case slices.Contains(before, fault):
-		case fault.Warning:
-			s.warn("%s rebuilds with a warning: %s", fault.Feature, sldworks.Explain(fault.Code))
-		default:
-			return fmt.Errorf("%s no longer rebuilds: %s", fault.Feature, sldworks.Explain(fault.Code))
-		}
-	}
-	return nil
 }

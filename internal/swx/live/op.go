@@ -6,7 +6,7 @@ package live
 import (
 	"encoding/json"
 	"errors"
-	"math"
+	"slices"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/com"
@@ -18,6 +18,7 @@ import (
 const (
 	CodeBusy            = "host_app_busy"
 	CodeGone            = "host_app_gone"
+	CodeExhausted       = "host_app_exhausted"
 	CodeUserBusy        = "user_busy"
 	CodeCOM             = "com_failed"
 	CodeNoEffect        = "no_effect"
@@ -35,6 +36,8 @@ const (
 	CodeComponents      = "component_count_failed"
 	CodeRebuildErrors   = "rebuild_errors"
 	CodeUnsaved         = "unsaved_changes"
+	CodeUnsavedWork     = "unsaved_work"
+	CodeNotRescued      = "not_rescued"
 	CodeInterference    = "interference_enumeration_failed"
 )
 
@@ -153,18 +156,7 @@ func noEffect(format string, args ...any) error {
 	return verb.Fail(CodeNoEffect, format, args...).WithHint("SOLIDWORKS gave no reason. Look at the document before trying again.")
 }
 
-// tidy keeps ten significant digits, which drops the noise of converting units.
-func tidy(v float64) float64 {
-	if math.Abs(v) < 1e-12 {
-		return 0
-	}
-	scale := math.Pow(10, 9-math.Floor(math.Log10(math.Abs(v))))
-	return math.Round(v*scale) / scale
-}
-
-func tidyPoint(p [3]float64) (q [3]float64) {
-	for i, v := range p {
-		q[i] = math.Round(v*1e6)/1e6 + 0
-	}
-	return q
+// keep filters things in place.
+func keep[T any](things []T, wanted func(T) bool) []T {
+	return slices.DeleteFunc(things, func(thing T) bool { return !wanted(thing) })
 }

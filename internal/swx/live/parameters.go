@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/verb"
@@ -226,29 +225,3 @@ func indexOf(equations sldworks.Equations, name string) int {
 	}
 	return -1
 }
-
-type Rebuilt struct {
-	Answer
-	OK     bool             `json:"ok" doc:"no feature has an error; warnings do not count"`
-	Faults []sldworks.Fault `json:"faults"`
-}
-
-// ExitCode lets a shell script stop at a broken model.
-func (r Rebuilt) ExitCode() int {
-	if r.OK {
-		return 0
-	}
-	return 1
-}
-
-var RebuildCheck = Op[None, Rebuilt]{Terms{"rebuild_check", guard.Modify, OpenTarget}, func(s *Session, _ None) (Rebuilt, error) {
-	if err := s.requireIdle(); err != nil {
-		return Rebuilt{}, err
-	}
-	if err := s.quietFailures(); err != nil {
-		return Rebuilt{}, err
-	}
-	s.Target.RebuildAll()
-	faults := append([]sldworks.Fault{}, s.Target.Faults()...)
-	return Rebuilt{OK: !slices.ContainsFunc(faults, func(f sldworks.Fault) bool { return !f.Warning }), Faults: faults}, nil
-}}

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
@@ -65,64 +64,3 @@ var SaveAs = Op[None, Saved]{Terms{"save_as", guard.Modify, OpenTarget}, func(s 
 	}
 	return Saved{FilePath: s.Target.Identity.Path}, s.claim(guard.Claim{Document: s.Target.state, Origin: claim.Origin})
 }}
-
-type ExportArgs struct {
-	Coarse bool // for a mesh
-}
-
-// Export writes a copy in the format that the Destination's extension names.
-var Export = Op[ExportArgs, Answer]{Terms{"export", guard.Free, AnyTarget}, func(s *Session, in ExportArgs) (Answer, error) {
-	if isFlat(s.Destination) && s.Target.Kind() == sldworks.Part && !s.borrowed() {
-		return Answer{}, s.flatPatternOfCopy(s.Destination)
-	}
-	prepare := s.takeOver
-	if sldworks.KindOf(s.Destination) != 0 {
-		prepare = s.requireIdle // a native copy needs no window, and ignores the selection
-	}
-	if err := prepare(); err != nil {
-		return Answer{}, err
-	}
-	return Answer{}, s.exportTo(s.Destination, in)
-}}
-
-func (s *Session) exportTo(path string, in ExportArgs) error {
-	quality := sldworks.STLQuality.Is(sldworks.STLFine)
-	if in.Coarse {
-		quality = sldworks.STLQuality.Is(sldworks.STLCoarse)
-	}
-	var err error
-	switch strings.ToLower(filepath.Ext(path)) {
-	case ".wrl", ".vrml":
-		err = FormatBlocked()
-	case ".sldprt", ".sldasm", ".slddrw":
-		err = s.requireNative(path)
-	case ".stl":
-		err = s.borrowSettings(quality, sldworks.STLShowInfo.Off(), sldworks.STLPreview.Off(), sldworks.STLBinary.On(),
-			sldworks.STLOneFile.On(), sldworks.STLKeepPosition.On(), sldworks.STLUnits.Is(sldworks.Millimetres))
-	case ".step", ".stp":
-		err = s.borrowSettings(sldworks.STEPConfigurationData.Off())
-	case ".3mf":
-		err = s.borrowSettings(quality, sldworks.ThreeMFShowInfo.Off(), sldworks.STLPreview.Off())
-	case ".pdf":
-		err = s.borrowSettings(sldworks.ViewPDFAfterSave.Off())
-	case ".dxf", ".dwg":
-		if err = s.borrowSettings(sldworks.DXFWithoutMapping.On(), sldworks.DXFSheets.Is(sldworks.AllSheetsInOneFile)); err == nil && s.Target.Kind() != sldworks.Drawing {
-			return s.flatPattern(path)
-		}
-	}
-	if err != nil {
-		return err
-	}
-	if err := s.Target.SaveCopy(path); err != nil {
-		return verb.Fail(CodeExportFailed, "cannot export %s: %w", s.Target.Identity.Title, err)
-	}
-	if !describe(s.Target.Doc).Is(s.Target.Identity) {
-		return noEffect("SOLIDWORKS renamed %s when it was asked for a copy", s.Target.Identity.Title)
-	}
-	return nil
-}
-
-// FormatBlocked refuses VRML.
-func FormatBlocked() error {
-	return verb.Fail("format_blocked", "VRML export opens a dialog that nobody is there to answer").WithHint("Export STL or 3MF.")
-}

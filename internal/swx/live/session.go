@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -213,10 +212,6 @@ func uses(documents ...Document) map[string]bool {
 	return names
 }
 
-func fileKey(path string) string { return strings.ToLower(guard.Identity{Path: path}.FileName()) }
-
-func samePath(a, b string) bool { return strings.EqualFold(filepath.Clean(a), filepath.Clean(b)) }
-
 // UsersOfTarget lists the open documents, other than swx's own, that a change to the Target would change.
 func (s *Session) UsersOfTarget() (titles []string, err error) {
 	documents, err := s.Documents()
@@ -227,4 +222,14 @@ func (s *Session) UsersOfTarget() (titles []string, err error) {
 		}
 	}
 	return titles, err
+}
+
+// read sets nothing unless all of its calls succeed: it returns what to do with their results.
+func (s *Session) read(what string, calls func() (keep func())) {
+	var keep func()
+	if err := s.App.Try(func() { keep = calls() }); err != nil {
+		s.warn("%s could not be read: %v", what, err)
+	} else {
+		keep()
+	}
 }

@@ -3,7 +3,6 @@ package live
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"strings"
 
 	"deskhand/internal/bridge/job"
@@ -238,16 +237,3 @@ var GetNeeded = Op[None, Needed]{Terms{"needed", guard.Free, AnyTarget}, func(s 
 	}
 	return out, err
 }}
-
-// IsVirtual recognises a component that lives inside its assembly's file, by the temporary folder that
-// SOLIDWORKS unpacks it to, or by a name such as Part^Assembly that no file has.
-func IsVirtual(path string) bool {
-	if strings.Contains(path, "C~~") {
-		return true
-	}
-	if !strings.Contains(fileKey(path), "^") {
-		return false
-	}
-	_, err := os.Stat(path)
-	return err != nil
-}

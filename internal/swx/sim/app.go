@@ -110,6 +110,14 @@ func (s *Simulator) closeDoc(a args) any {
 	return nil
 }
 
+// exitApp discards unsaved changes without a word. A session that never held a document may decline.
+func (s *Simulator) exitApp(args) any {
+	if !s.NeedsPriming || s.LastID > 0 {
+		s.Quit()
+	}
+	return nil
+}
+
 // runMacro only notes the macro, since the simulator has no VBA.
 func (s *Simulator) runMacro(a args) any {
 	if content, _ := os.ReadFile(a.string(0)); !strings.HasPrefix(string(content), "\xD0\xCF\x11\xE0") {

@@ -2,7 +2,6 @@ package sim
 
 import (
 	"slices"
-	"strings"
 
 	"deskhand/internal/com"
 )
@@ -111,113 +110,6 @@ func (s *Simulator) extension(d *Doc) com.Object {
 			com.Assign(a[1], codes)
 			com.Assign(a[2], make([]bool, len(failed)))
 			return true
-		}),
-	)
-}
-
-// pick toggles, as selecting does.
-func (d *Doc) pick(p Pick, add bool) bool {
-	if !add {
-		d.Selected = nil
-	}
-	if i := slices.Index(d.Selected, p); i >= 0 {
-		d.Selected = slices.Delete(d.Selected, i, i+1)
-	} else {
-		d.Selected = append(d.Selected, p)
-	}
-	return true
-}
-
-// selects is the Select4 of a face, an edge or a piece of a sketch.
-func (d *Doc) selects(name string, p Pick) member {
-	return do(name, "bo>b", func(a args) any {
-		if mark, ok := subject[*int32](a[1]); ok {
-			p.Mark = *mark
-		}
-		return d.pick(p, a.bool(0))
-	})
-}
-
-func (d *Doc) picked(kind string, mark int32) (picks []Pick) {
-	for _, p := range d.Selected {
-		if p.Kind == kind && p.Mark == mark {
-			picks = append(picks, p)
-		}
-	}
-	return picks
-}
-
-func (s *Simulator) selection(d *Doc) com.Object {
-	return s.within(d, nil,
-		ask("ISelectionMgr.GetSelectedObjectCount2", "i>i", func(args) any { return int32(len(d.Selected)) }),
-		ask("ISelectionMgr.CreateSelectData", ">o", func(args) any { return s.selectData(new(int32)) }),
-		do("ISelectionMgr.SuspendSelectionList", ">i", func(args) any {
-			count := len(d.Selected)
-			d.Suspended, d.Selected = append(d.Suspended, d.Selected), nil
-			return int32(count)
-		}),
-		do("ISelectionMgr.ResumeSelectionList2", "b", func(args) any {
-			if last := len(d.Suspended) - 1; last >= 0 {
-				d.Selected, d.Suspended = d.Suspended[last], d.Suspended[:last]
-			}
-			return nil
-		}),
-	)
-}
-
-func (s *Simulator) selectData(mark *int32) com.Object {
-	return s.object(mark, nil, put("ISelectData.Mark", "i", writes(mark)))
-}
-
-func (s *Simulator) properties(d *Doc, configuration string) any {
-	set := &d.Properties
-	if c := d.configuration(configuration); c != nil {
-		set = &c.Properties
-	} else if configuration != "" {
-		return nil
-	}
-	find := func(a args) int {
-		return slices.IndexFunc(*set, func(p Property) bool { return strings.EqualFold(p.Name, a.string(0)) })
-	}
-	const textType, notPresent = 30, int32(1)
-	return s.within(d, nil,
-		ask("ICustomPropertyManager.GetNames", ">v", func(args) any {
-			var names []string
-			for _, p := range *set {
-				names = append(names, p.Name)
-			}
-			return orNothing(names)
-		}),
-		ask("ICustomPropertyManager.GetType2", "s>i", func(a args) any { return int32(textType * min(1, find(a)+1)) }),
-		ask("ICustomPropertyManager.Get6", "sbSSBB>i", func(a args) any {
-			i := find(a)
-			if i < 0 {
-				return notPresent
-			}
-			com.Assign(a[2], (*set)[i].Text)
-			com.Assign(a[3], (*set)[i].Resolved)
-			return int32(0)
-		}),
-		do("ICustomPropertyManager.Add3", "sisi>i", func(a args) any {
-			p := Property{a.string(0), a.string(2), a.string(2)}
-			switch i := find(a); {
-			case i < 0:
-				*set = append(*set, p)
-			case a.int(3) == 0:
-				return int32(1)
-			default:
-				(*set)[i] = p
-			}
-			d.Dirty = true
-			return int32(0)
-		}),
-		do("ICustomPropertyManager.Delete2", "s>i", func(a args) any {
-			i := find(a)
-			if i < 0 {
-				return notPresent
-			}
-			*set, d.Dirty = slices.Delete(*set, i, i+1), true
-			return int32(0)
 		}),
 	)
 }

@@ -5,10 +5,16 @@ import (
 	"bytes"
 	"encoding/base64"
 	"encoding/binary"
+	"encoding/json"
 	"fmt"
 	"image"
 	"image/jpeg"
 	"image/png"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
 )
 
 // notice is in every file that the simulator writes in place of a real one.
@@ -70,4 +76,34 @@ func placeholder(extension string, model []byte, hollow bool) []byte {
 		return []byte(head)
 	}
 	return []byte(head + body)
+}
+
+func (s *Simulator) export(d *Doc, path string, unsupported func() any) any {
+	extension := strings.ToLower(filepath.Ext(path))
+	model, _ := json.Marshal(d.Model)
+	content := placeholder(extension, model, s.inert)
+	picture := slices.Contains([]string{".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}, extension)
+	flat := extension == ".dxf" || extension == ".dwg"
+	const preferenceSTLOneFile, preferenceDXFSheets, allSheets = 72, 253, 2
+	switch {
+	case extension == ".wrl", extension == ".stl" && s.Toggles[preferenceSTLInfo], extension == ".3mf" && s.Toggles[preference3MFInfo]:
+		return s.dialog("Export Options")
+	case content == nil, !picture && flat != (d.Kind == Drawing):
+		return unsupported()
+	case flat && !s.Toggles[preferenceNoDXFMap]:
+		return s.dialog("SOLIDWORKS to DXF/DWG Mapping")
+	case flat && s.Numbers[preferenceDXFSheets] != allSheets && len(d.Sheets) > 1:
+		path = filepath.Join(filepath.Dir(path), "00_"+baseName(path))
+	case !picture && d.ID != s.Active:
+		return false
+	case !picture && len(d.Selected) > 0:
+		return true
+	case extension == ".stl" && d.Kind == Assembly && !s.Toggles[preferenceSTLOneFile]:
+		path = strings.TrimSuffix(path, filepath.Ext(path)) + " - component.STL"
+	}
+	if s.late {
+		defer time.AfterFunc(50*time.Millisecond, func() { _ = os.WriteFile(path, content, 0o666) })
+		return os.WriteFile(path, placeholder(extension, model, true), 0o666) == nil
+	}
+	return os.WriteFile(path, content, 0o666) == nil
 }

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"deskhand/internal/com"
 )
@@ -20,6 +19,12 @@ const nativeHeader = notice + "; format 1\n"
 
 func kindOf(path string) int {
 	return slices.Index([]string{".sldprt", ".sldasm", ".slddrw"}, strings.ToLower(filepath.Ext(path))) + 1
+}
+
+// IsWholeFile reports whether content is all of a simulated part, assembly or drawing.
+func IsWholeFile(content []byte) bool {
+	model, simulated := bytes.CutPrefix(content, []byte(nativeHeader))
+	return simulated && json.Valid(model)
 }
 
 // WriteFile saves the model as a simulated native file.
@@ -185,34 +190,4 @@ func (s *Simulator) rename(d *Doc, path string) {
 		}
 	}
 	d.Path, d.Dirty, d.ReadOnly = path, false, false
-}
-
-func (s *Simulator) export(d *Doc, path string, unsupported func() any) any {
-	extension := strings.ToLower(filepath.Ext(path))
-	model, _ := json.Marshal(d.Model)
-	content := placeholder(extension, model, s.inert)
-	picture := slices.Contains([]string{".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}, extension)
-	flat := extension == ".dxf" || extension == ".dwg"
-	const preferenceSTLOneFile, preferenceDXFSheets, allSheets = 72, 253, 2
-	switch {
-	case extension == ".wrl", extension == ".stl" && s.Toggles[preferenceSTLInfo], extension == ".3mf" && s.Toggles[preference3MFInfo]:
-		return s.dialog("Export Options")
-	case content == nil, !picture && flat != (d.Kind == Drawing):
-		return unsupported()
-	case flat && !s.Toggles[preferenceNoDXFMap]:
-		return s.dialog("SOLIDWORKS to DXF/DWG Mapping")
-	case flat && s.Numbers[preferenceDXFSheets] != allSheets && len(d.Sheets) > 1:
-		path = filepath.Join(filepath.Dir(path), "00_"+baseName(path))
-	case !picture && d.ID != s.Active:
-		return false
-	case !picture && len(d.Selected) > 0:
-		return true
-	case extension == ".stl" && d.Kind == Assembly && !s.Toggles[preferenceSTLOneFile]:
-		path = strings.TrimSuffix(path, filepath.Ext(path)) + " - component.STL"
-	}
-	if s.late {
-		defer time.AfterFunc(50*time.Millisecond, func() { _ = os.WriteFile(path, content, 0o666) })
-		return os.WriteFile(path, placeholder(extension, model, true), 0o666) == nil
-	}
-	return os.WriteFile(path, content, 0o666) == nil
 }

@@ -182,6 +182,9 @@ func (a App) Close(name string) {
 	}
 }
 
+// Exit asks SOLIDWORKS to quit. It may decline without a word, and it asks nothing about unsaved work.
+func (a App) Exit() { a.call("ISldWorks.ExitApp") }
+
 // RunMacro runs a procedure of a .swp file.
 func (a App) RunMacro(path, module, procedure string) error {
 	const unloadAfterwards int32 = 1 // swRunMacroUnloadAfterRun
@@ -194,80 +197,4 @@ func (a App) RunMacro(path, module, procedure string) error {
 
 func (a App) MaterialDatabases() []string {
 	return list[string](a.call("ISldWorks.GetMaterialDatabases"))
-}
-
-// Preference is one of the user's own settings. It persists, so whoever borrows it must restore it.
-type Preference struct {
-	ID     int32 `json:"id"`
-	Toggle bool  `json:"toggle"` // otherwise it is a number
-}
-
-// Toggle and Number name the two kinds of preference.
-type (
-	Toggle int32
-	Number int32
-)
-
-const (
-	AskForDimensionValue  Toggle = 10  // swInputDimValOnCreate
-	DXFWithoutMapping     Toggle = 21  // swDXFDontShowMap
-	LoadLightweight       Toggle = 25  // swAutoLoadPartsLightweight
-	STLBinary             Toggle = 69  // swSTLBinaryFormat
-	STLShowInfo           Toggle = 70  // swSTLShowInfoOnSave
-	STLKeepPosition       Toggle = 71  // swSTLDontTranslateToPositive
-	STLOneFile            Toggle = 72  // swSTLComponentsIntoOneFile
-	VerifyOnRebuild       Toggle = 102 // swPerformanceVerifyOnRebuild
-	UseDefaultTemplates   Toggle = 111 // swAlwaysUseDefaultTemplates
-	STLPreview            Toggle = 191 // swSTLPreview
-	OfferDiagnostics      Toggle = 291 // swImportAutoRunImportDiagnostics
-	AutoRecover           Toggle = 319 // swAutoSaveEnable
-	ReverseWheelZoom      Toggle = 351 // swViewReverseWheelZoomDirection
-	STEPConfigurationData Toggle = 403 // swStepExportConfigurationData
-	ViewPDFAfterSave      Toggle = 617 // swPDFViewOnSave
-	ThreeMFShowInfo       Toggle = 643 // sw3MFShowInfoOnSave
-	RunDiagnostics        Toggle = 690 // swImportNeutralRunDiagnostics
-	Interconnect          Toggle = 691 // swMultiCAD_Enable3DInterconnect
-
-	AutoRecoverInterval Number = 3   // swAutoSaveInterval
-	STEPProtocol        Number = 75  // swStepAP
-	STLQuality          Number = 78  // swSTLQuality
-	BackupCopies        Number = 87  // swBackupCopiesPerDocument
-	STLUnits            Number = 211 // swExportStlUnits
-	DXFSheets           Number = 253 // swDxfMultiSheetOption
-
-	AllSheetsInOneFile int32 = 2 // swDxfMultiSheet
-
-	STLCoarse int32 = 1 // swSTLQuality_Coarse
-	STLFine   int32 = 2 // swSTLQuality_Fine
-)
-
-// Setting is a preference with a value: 1 or 0 for a toggle.
-type Setting struct {
-	Preference
-	Value int32 `json:"value"`
-}
-
-func (t Toggle) On() Setting            { return Setting{Preference{int32(t), true}, 1} }
-func (t Toggle) Off() Setting           { return Setting{Preference{int32(t), true}, 0} }
-func (n Number) Is(to int32) Setting    { return Setting{Preference{ID: int32(n)}, to} }
-func (t Toggle) Preference() Preference { return t.Off().Preference }
-func (n Number) Preference() Preference { return n.Is(0).Preference }
-
-func (a App) Setting(p Preference) Setting {
-	switch {
-	case !p.Toggle:
-		return Setting{p, a.call("ISldWorks.GetUserPreferenceIntegerValue", p.ID).int()}
-	case a.call("ISldWorks.GetUserPreferenceToggle", p.ID).bool():
-		return Setting{p, 1}
-	}
-	return Setting{p, 0}
-}
-
-// Apply gives no sign of refusal: read the setting back.
-func (a App) Apply(s Setting) {
-	if s.Toggle {
-		a.call("ISldWorks.SetUserPreferenceToggle", s.ID, s.Value != 0)
-	} else {
-		a.call("ISldWorks.SetUserPreferenceIntegerValue", s.ID, s.Value)
-	}
 }

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -12,64 +11,6 @@ import (
 	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/sldworks"
 )
-
-// Mend does nothing of its own: every request begins by repaying what an earlier one could not.
-var Mend = Op[None, None]{Terms{"mend", guard.Free, NoTarget}, func(*Session, None) (None, error) { return None{}, nil }}
-
-// TakeCensus is for the server's gate.
-var TakeCensus = Op[None, guard.Census]{Terms{"census", guard.Free, NoTarget}, func(s *Session, _ None) (guard.Census, error) {
-	return s.census()
-}}
-
-// Summary describes an open document.
-type Summary struct {
-	Name     string `json:"name"`
-	Type     string `json:"type" enum:"part,assembly,drawing"`
-	FilePath string `json:"filePath" doc:"empty until it is saved"`
-	IsActive bool   `json:"isActive"`
-	IsSaved  bool   `json:"isSaved" doc:"it has a file, and no changes since"`
-	Visible  bool   `json:"visible" doc:"false if it is loaded only as a reference"`
-	Owner    string `json:"owner" enum:"made,opened,loaded,user" doc:"how swx came by it"`
-}
-
-func (s *Session) summary(d Document) Summary {
-	kind := sldworks.KindOf(d.Identity.Path)
-	if kind == 0 {
-		kind = d.Kind()
-	}
-	return Summary{
-		Name: d.Identity.Title, Type: kind.String(), FilePath: d.Identity.Path, IsActive: d.state.Active,
-		IsSaved: d.Identity.Path != "" && !d.state.Unsaved, Visible: !d.hidden(),
-		Owner: cmp.Or(string(s.Book.Claim(d.Identity).Origin), "user"),
-	}
-}
-
-// State is SOLIDWORKS at a glance.
-type State struct {
-	Answer
-	ProcessID      int       `json:"processId"`
-	Revision       string    `json:"revision"`
-	Year           int       `json:"year"`
-	Language       string    `json:"language"`
-	ActiveDocument *string   `json:"activeDocument"`
-	UserBusy       *string   `json:"userBusy" doc:"the sketch or command that the user has open, or null"`
-	Documents      []Summary `json:"documents"`
-}
-
-var GetState = Op[None, State]{Terms{"state", guard.Free, NoTarget}, func(s *Session, _ None) (State, error) {
-	state := State{ProcessID: s.ID.PID, Language: s.App.Language(), Documents: []Summary{}}
-	state.Revision, state.Year = s.App.Revision()
-	if doing := s.userIsDoing(); doing != "" {
-		state.UserBusy = &doing
-	}
-	documents, err := s.Documents()
-	for _, d := range documents {
-		if state.Documents = append(state.Documents, s.summary(d)); d.state.Active {
-			state.ActiveDocument = &d.Identity.Title
-		}
-	}
-	return state, err
-}}
 
 // Opened describes the document that a request made or opened.
 type Opened struct {
@@ -89,79 +30,6 @@ func (s *Session) opened(already bool) Opened {
 		o.Configuration = d.ActiveConfiguration().Name()
 	}
 	return o
-}
-
-// NewArgs names a template by its path, or by its name in SOLIDWORKS's template folders.
-type NewArgs struct {
-	Kind     sldworks.DocKind
-	Template string
-}
-
-var NewDocument = Op[NewArgs, Opened]{Terms{"new_document", guard.Free, NoTarget}, func(s *Session, in NewArgs) (Opened, error) {
-	if err := s.create(in); err != nil {
-		return Opened{}, err
-	}
-	return s.opened(false), nil
-}}
-
-// create makes a document, and sets it as the Target.
-func (s *Session) create(in NewArgs) error {
-	if err := s.requireIdle(); err != nil {
-		return err
-	}
-	candidates, err := s.templates(in)
-	if err != nil {
-		return err
-	}
-	s.Target, err = s.borrowFront(func() (sldworks.Doc, error) {
-		for _, template := range candidates {
-			if doc := s.App.NewDocument(template); doc.Exists() {
-				return doc, nil
-			}
-		}
-		if slices.ContainsFunc(candidates, func(template string) bool { _, err := os.Stat(template); return err == nil }) {
-			return sldworks.Doc{}, verb.Fail(CodeExhausted, "SOLIDWORKS made no %s from a template that exists, so it has run out of resources", in.Kind)
-		}
-		return sldworks.Doc{}, verb.Fail("template_failed", "none of the templates %q exists", candidates).WithHint("Name one that does.")
-	})
-	if err != nil {
-		return err
-	}
-	s.Book.Working = new(s.Target.Identity)
-	if err := s.claim(guard.Claim{Document: s.Target.state, Origin: guard.Made}); err != nil {
-		return err
-	}
-	_, err = s.requireKind(in.Kind)
-	return err
-}
-
-func (s *Session) templates(in NewArgs) ([]string, error) {
-	extension := in.Kind.TemplateExtension()
-	if filepath.IsAbs(in.Template) {
-		if !strings.EqualFold(filepath.Ext(in.Template), extension) {
-			return nil, verb.Fail(verb.CodeInvalidArguments, "a template for type %s ends in %s", in.Kind, extension)
-		}
-		return []string{in.Template}, nil
-	}
-	var paths, names []string
-	for _, folder := range s.App.TemplateFolders() {
-		entries, _ := os.ReadDir(folder) // a company's share may be offline
-		for _, entry := range entries {
-			if name := entry.Name(); strings.EqualFold(filepath.Ext(name), extension) {
-				paths, names = append(paths, filepath.Join(folder, name)), append(names, name[:len(name)-len(extension)])
-			}
-		}
-	}
-	if in.Template == "" {
-		return slices.DeleteFunc(append(s.App.Templates(in.Kind), paths...), func(t string) bool { return t == "" }), nil
-	}
-	for i, name := range names {
-		if strings.EqualFold(name, in.Template) || strings.EqualFold(name+extension, in.Template) {
-			return paths[i : i+1], nil
-		}
-	}
-	return nil, verb.Fail(CodeNotFound, "SOLIDWORKS's template folders have no %s template called %q", in.Kind, in.Template).
-		WithHint(fmt.Sprintf("Give its full path, or one of %q.", names))
 }
 
 type OpenArgs struct {
@@ -268,11 +136,6 @@ func (s *Session) claimWithReferences(claim guard.Claim, d Document, before []Do
 		}
 	}
 	return cmp.Or(err, s.claim(loaded...))
-}
-
-func within(folder, path string) bool {
-	relative, err := filepath.Rel(folder, path)
-	return err == nil && filepath.IsLocal(relative)
 }
 
 // Borrow returns the document of a file, opened read-only until the request ends if it was not open.

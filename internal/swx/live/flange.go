@@ -4,11 +4,9 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"path/filepath"
 	"slices"
 	"strings"
 
-	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/script"
 	"deskhand/internal/swx/sldworks"
 )
@@ -45,13 +43,6 @@ func (m *modeller) flange(a script.Flange) error {
 	return errors.New("the base flange does not have the thickness and the place that were asked for")
 }
 
-func featureNames(all []sldworks.Feature) (names []string) {
-	for _, f := range all {
-		names = append(names, f.Name())
-	}
-	return names
-}
-
 // adoptFlange leaves the thickness and the radius under SOLIDWORKS's names, by which its own equations link them.
 func (m *modeller) adoptFlange(added []sldworks.Feature, flange sldworks.Feature, a script.Flange) error {
 	if flange.SetName(a.Name); flange.Name() != a.Name {
@@ -71,49 +62,4 @@ func (m *modeller) adoptFlange(added []sldworks.Feature, flange sldworks.Feature
 		}
 	}
 	return nil
-}
-
-func isFlat(path string) bool {
-	return slices.Contains([]string{".dxf", ".dwg"}, strings.ToLower(filepath.Ext(path)))
-}
-
-// flatPatterns has one for each sheet-metal body of a part.
-func flatPatterns(d Document) []sldworks.Feature {
-	if d.Kind() != sldworks.Part {
-		return nil
-	}
-	return keep(slices.Collect(d.Features()), func(f sldworks.Feature) bool { return f.Type() == sldworks.FlatPatternType })
-}
-
-func notSheetMetal(d Document) error {
-	return verb.Fail(CodeExportFailed, "%s is neither a drawing nor a sheet-metal part, so it has no DXF or DWG", d.Identity.Title).
-		WithHint("create_drawing makes a drawing of it, which can be exported.")
-}
-
-// flatPattern unfolds the Target for a moment, which counts as a change to it.
-func (s *Session) flatPattern(path string) error {
-	patterns := flatPatterns(s.Target)
-	if len(patterns) == 0 {
-		return notSheetMetal(s.Target)
-	}
-	if !s.Target.ExportFlatPattern(path, patterns) {
-		return verb.Fail(CodeExportFailed, "SOLIDWORKS could not unfold the part").WithHint("get_features shows whether its flat pattern has an error.")
-	}
-	return nil
-}
-
-// flatPatternOfCopy leaves the Target unchanged, and works for one that has no file.
-func (s *Session) flatPatternOfCopy(path string) error {
-	original := s.Target
-	if len(flatPatterns(original)) == 0 {
-		return notSheetMetal(original)
-	}
-	defer func() { s.Target = original }()
-	if err := s.aimAtCopy(filepath.Base(path), sldworks.Part, OpenArgs{}, original.SaveCopy); err != nil {
-		return err
-	}
-	if err := s.takeOver(); err != nil {
-		return err
-	}
-	return s.exportTo(path, ExportArgs{})
 }

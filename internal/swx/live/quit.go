@@ -11,18 +11,6 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
-const (
-	CodeUnsavedWork = "unsaved_work"
-	CodeNotRescued  = "not_rescued"
-	CodeExhausted   = "host_app_exhausted"
-)
-
-// Probe says whether SOLIDWORKS claims to have started. It is the one Op that may run before it has.
-var Probe = Op[None, bool]{Terms{"probe", guard.Free, NoTarget}, func(s *Session, _ None) (bool, error) {
-	s.App.ProcessID()
-	return s.App.Started(), nil
-}}
-
 // UnsavedWork joins a refusal to quit.
 type UnsavedWork struct {
 	Documents []string `json:"unsavedWork"`
