@@ -1,6 +1,7 @@
 package host
 
 import (
+	"cmp"
 	"errors"
 	"os"
 	"strings"
@@ -16,7 +17,7 @@ func admit(s *live.Session, terms live.Terms, request Request) error {
 	if terms.Name == live.Probe.Name {
 		return nil
 	}
-	if s.App.ProcessID(); !s.App.Started() {
+	if !s.Started() {
 		return verb.Fail(CodeStarting, "SOLIDWORKS is still starting").WithHint("Try again in a few seconds.")
 	}
 	census, err := s.Resume(terms.Name == live.Mend.Name)
@@ -52,14 +53,13 @@ func admit(s *live.Session, terms live.Terms, request Request) error {
 	return s.Begin(terms.Access)
 }
 
+// aim sets the Target, unless the operation needs none.
 func aim(s *live.Session, terms live.Terms, request Request, census guard.Census) (err error) {
-	ref := request.Target
-	if request.File != "" {
-		ref.Name = request.File
-	}
 	if terms.Target == live.NoTarget {
 		return nil
 	}
+	ref := request.Target
+	ref.Name = cmp.Or(request.File, ref.Name)
 	found, err := s.Book.Resolve(ref, terms.Access == guard.Free && terms.Target != live.OwnTarget, census)
 	switch failure, _ := errors.AsType[*verb.Error](err); {
 	case err == nil:

@@ -1,7 +1,6 @@
 package host
 
 import (
-	"bufio"
 	"cmp"
 	"encoding/json"
 	"os"
@@ -39,9 +38,15 @@ type Worker struct {
 func Serve(dir string) error {
 	replies := json.NewEncoder(os.Stdout)
 	os.Stdout = os.Stderr // so that no stray print is taken for a reply
+	worker := Worker{Dir: dir, Attach: attach}
+	if Simulated() {
+		worker.Attach = simulatorIn(dir)
+	} else if err := enterApartment(); err != nil {
+		return err
+	}
 	requests := make(chan Request)
 	go func() {
-		for lines := json.NewDecoder(bufio.NewReader(os.Stdin)); ; {
+		for lines := json.NewDecoder(os.Stdin); ; {
 			var request Request
 			if lines.Decode(&request) != nil {
 				os.Exit(0)
@@ -49,12 +54,6 @@ func Serve(dir string) error {
 			requests <- request
 		}
 	}()
-	worker := Worker{Dir: dir, Attach: attach}
-	if Simulated() {
-		worker.Attach = func() (com.Object, guard.Session, error) { return attachSimulator(dir) }
-	} else if err := enterApartment(); err != nil {
-		return err
-	}
 	for {
 		request := <-requests
 		report := func(p job.Progress) { _ = replies.Encode(Reply{ID: request.ID, Progress: &p}) }
@@ -64,18 +63,19 @@ func Serve(dir string) error {
 	}
 }
 
-var simulator *sim.Simulator
-
-func attachSimulator(dir string) (com.Object, guard.Session, error) {
-	fresh, err := sim.Open(dir)
-	switch {
-	case err != nil:
-		return nil, guard.Session{}, err
-	case fresh.Started == 0:
-		return nil, guard.Session{}, notRunning()
+func simulatorIn(dir string) func() (com.Object, guard.Session, error) {
+	var simulator *sim.Simulator // one for the host's life, so that it sees a leak
+	return func() (com.Object, guard.Session, error) {
+		fresh, err := sim.Open(dir)
+		switch {
+		case err != nil:
+			return nil, guard.Session{}, err
+		case fresh.Started == 0:
+			return nil, guard.Session{}, notRunning()
+		}
+		simulator = cmp.Or(simulator, fresh)
+		return simulator.App(), guard.Session{PID: fresh.PID, Started: fresh.Started}, nil
 	}
-	simulator = cmp.Or(simulator, fresh) // one for the host's life, so that it sees a leak
-	return simulator.App(), guard.Session{PID: fresh.PID, Started: fresh.Started}, nil
 }
 
 // Answer carries out one request.

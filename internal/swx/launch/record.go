@@ -7,9 +7,7 @@
 package launch
 
 import (
-	"os"
 	"slices"
-	"strconv"
 	"time"
 
 	"deskhand/internal/desktop"
@@ -123,6 +121,9 @@ type Record struct {
 	Visualize time.Duration `json:"visualizeUptime,omitempty"`
 }
 
+// InFlight reports whether a launch is under way.
+func (r Record) InFlight() bool { return r.Attempt != nil && !r.Attempt.Finished() }
+
 // Left is how much of a period that began at an uptime is still to come. None is after a restart.
 func Left(period, began time.Duration, now machine.Instant) time.Duration {
 	if began == 0 || now.Uptime < began {
@@ -149,40 +150,4 @@ func (r Record) routes() []machine.Route {
 		return []machine.Route{all[(slices.Index(all, r.Invoked.Route)+1)%len(all)]}
 	}
 	return all
-}
-
-// Settings are the budgets of the stages. Their clocks stop while a sign-in window is up.
-type Settings struct {
-	RunBegin, Solidworks, Helper, Attach time.Duration
-	// InFlight is how long Visualize may take to appear.
-	InFlight time.Duration
-	// Settle is how long a route that seems dead is given to prove otherwise.
-	Settle      time.Duration
-	DialogGrace time.Duration
-
-	CrashRecovery bool
-	CrashTitle    string
-}
-
-// Setting reads a duration that a variable gives as a number of units.
-func Setting(name string, otherwise int, unit time.Duration) time.Duration {
-	if n, err := strconv.Atoi(os.Getenv(name)); err == nil && n >= 0 {
-		otherwise = n
-	}
-	return time.Duration(otherwise) * unit
-}
-
-// FromEnvironment returns the user's settings.
-func FromEnvironment() Settings {
-	return Settings{
-		RunBegin:      Setting("SWX_LAUNCH_RUN_BEGIN_SECS", 20, time.Second),
-		Solidworks:    Setting("SWX_LAUNCH_SLDWORKS_SECS", 120, time.Second),
-		Helper:        Setting("SWX_LAUNCH_HELPER_SECS", 600, time.Second),
-		Attach:        Setting("SWX_LAUNCH_ATTACH_SECS", 240, time.Second),
-		InFlight:      Setting("SWX_LAUNCH_INFLIGHT_SECS", 240, time.Second),
-		Settle:        Setting("SWX_LAUNCH_RETRY_SETTLE_MS", 15000, time.Millisecond),
-		DialogGrace:   Setting("SWX_LAUNCH_DIALOG_GRACE_MS", 90000, time.Millisecond),
-		CrashRecovery: os.Getenv("SWX_CRASH_RECOVERY") == "on",
-		CrashTitle:    os.Getenv("SWX_CRASH_REPORTER_TITLE"),
-	}
 }

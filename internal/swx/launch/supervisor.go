@@ -75,9 +75,6 @@ func (s *Supervisor) Update(change func(*Record) error) error {
 	return s.Store.Save(record)
 }
 
-// InFlight reports whether a launch is under way.
-func (r Record) InFlight() bool { return r.Attempt != nil && !r.Attempt.Finished() }
-
 // Busy reports whether there is anything to supervise.
 func (s *Supervisor) Busy() bool {
 	s.mu.Lock()

@@ -85,32 +85,6 @@ func (m *modeller) borrowSources(steps []script.Step) error {
 	return m.Begin(guard.Modify)
 }
 
-// findComponent takes an instance's name or, if it is the only one, its file's. A slash goes into a subassembly.
-func findComponent(among []instance, name string) (instance, error) {
-	wanted, rest, deeper := strings.Cut(name, "/")
-	own := func(c instance) string { return c.name[strings.LastIndexByte(c.name, '/')+1:] }
-	found := keep(slices.Clone(among), func(c instance) bool { return strings.EqualFold(own(c), wanted) })
-	if len(found) == 0 {
-		found = keep(slices.Clone(among), func(c instance) bool { return strings.EqualFold(script.Stem(own(c)), wanted) })
-	}
-	switch {
-	case len(found) == 0:
-		return instance{}, fmt.Errorf("there is no component %q among %.300q", wanted, namesOf(among))
-	case len(found) > 1:
-		return instance{}, fmt.Errorf("%q could be any of %.300q", wanted, namesOf(found))
-	case deeper:
-		return findComponent(instances(found[0].Children()), rest)
-	}
-	return found[0], nil
-}
-
-func namesOf(components []instance) (names []string) {
-	for _, c := range components {
-		names = append(names, c.name)
-	}
-	return names
-}
-
 // lookUp fetches a component afresh, since handles go stale.
 func (m *modeller) lookUp(name string) (instance, error) {
 	top, rest, deeper := strings.Cut(name, "/")
@@ -189,10 +163,14 @@ func (m *modeller) fix(a script.Fix) error {
 		if err != nil {
 			return err
 		}
-		if m.Target.Fix(c.Component, on); c.Fixed() != on {
-			return fmt.Errorf("%s is still %s", c.name, map[bool]string{true: "floating", false: "fixed"}[on])
+		m.Target.Fix(c.Component, on)
+		switch fixed := c.Fixed(); {
+		case fixed == on:
+			return nil
+		case fixed:
+			return fmt.Errorf("%s is still fixed", c.name)
 		}
-		return nil
+		return fmt.Errorf("%s is still floating", c.name)
 	}
 	for _, name := range a.Components {
 		c, err := m.own(name)
@@ -217,7 +195,7 @@ func (m *modeller) suppress(a script.Suppress) error {
 		names = append(names, c.name)
 	}
 	if m.before.suppressed == nil {
-		m.before.suppressed = append([]string{}, suppressedIn(m.Target, "")...)
+		m.before.suppressed = suppressedNow(m.Target)
 	}
 	for _, name := range names {
 		if err := m.setSuppressed(name, a.On); err != nil {
@@ -264,11 +242,11 @@ func (m *modeller) requireNothingToLose() error {
 	used := uses(m.Target)
 	documents, err := m.relist()
 	for _, d := range documents {
-		switch {
+		switch claim := m.Book.Claim(d.Identity); {
 		case !used[fileKey(d.Identity.Path)]:
-		case d.state.Unsaved && (m.Book.Claim(d.Identity).Edited || !slices.Contains([]guard.Origin{guard.Opened, guard.Loaded}, m.Book.Claim(d.Identity).Origin)):
+		case d.state.Unsaved && (claim.Edited || claim.Origin == guard.Users || claim.Origin == guard.Made):
 			return fmt.Errorf("replacing a component could lose the unsaved changes in %s; save it first", d.Identity.Title)
-		case !d.hidden() && m.Book.Claim(d.Identity).Origin == guard.Users:
+		case !d.hidden() && claim.Origin == guard.Users:
 			return fmt.Errorf("replacing a component could close %s, which the user has open", d.Identity.Title)
 		}
 	}

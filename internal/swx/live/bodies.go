@@ -94,31 +94,34 @@ func inspectBodies(s *Session, _ None) (Bodies, error) {
 	return out, nil
 }
 
+// inspect adds to b what can be read of a body.
 func (s *Session) inspect(body sldworks.Body, b Body, at sldworks.Transform) Body {
-	if s.App.Err() != nil {
-		return b
+	var volume, area float64
+	var visible bool
+	if s.couldRead("a volume", func() { volume, area, _ = body.Size(); visible = body.Visible() }) {
+		b.VolumeMm3, b.AreaMm2, b.IsVisible = new(tidy(volume)), new(tidy(area)), &visible
 	}
-	s.read("a volume", func() func() {
-		volume, area, _ := body.Size()
-		visible := body.Visible()
-		return func() { b.VolumeMm3, b.AreaMm2, b.IsVisible = new(tidy(volume)), new(tidy(area)), &visible }
-	})
-	s.read("a size", func() func() {
-		var low, high [3]float64
-		for i, axis := range sldworks.Identity().Axes {
-			along := sldworks.Transform{Axes: at.Axes}.Undo(axis)
-			low[i], high[i] = at.Apply(body.Furthest(along.Times(-1)))[i], at.Apply(body.Furthest(along))[i]
-		}
-		return func() { b.Box, b.SizeMm = NewBox(low, high) }
-	})
-	s.read("a body's faces", func() func() {
-		faces := body.Faces()
-		all, round := len(faces), len(keep(faces, sldworks.Face.Cylindrical))
-		return func() {
-			if all > 0 {
-				b.FaceCount, b.CylindricalFaceCount = &all, &round
-			}
-		}
-	})
+	var low, high sldworks.Vector
+	if s.couldRead("a size", func() { low, high = bounds(body, at) }) {
+		b.Box, b.SizeMm = NewBox(low, high)
+	}
+	var all, round int
+	if s.couldRead("a body's faces", func() { all, round = countFaces(body) }) && all > 0 {
+		b.FaceCount, b.CylindricalFaceCount = &all, &round
+	}
 	return b
+}
+
+// bounds is the tight box of a body in its place.
+func bounds(body sldworks.Body, at sldworks.Transform) (low, high sldworks.Vector) {
+	for i, axis := range sldworks.Identity().Axes {
+		along := sldworks.Transform{Axes: at.Axes}.Undo(axis)
+		low[i], high[i] = at.Apply(body.Furthest(along.Times(-1)))[i], at.Apply(body.Furthest(along))[i]
+	}
+	return low, high
+}
+
+func countFaces(body sldworks.Body) (all, round int) {
+	faces := body.Faces()
+	return len(faces), len(keep(faces, sldworks.Face.Cylindrical))
 }

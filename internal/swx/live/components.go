@@ -1,6 +1,7 @@
 package live
 
 import (
+	"fmt"
 	"os"
 	"slices"
 	"strings"
@@ -18,15 +19,24 @@ type instance struct {
 	load       sldworks.Load
 }
 
+func instanceOf(c sldworks.Component) instance { return instance{c, c.Name(), c.Path(), c.Load()} }
+
 func instances(components []sldworks.Component) (all []instance) {
 	for _, c := range components {
-		all = append(all, instance{c, c.Name(), c.Path(), c.Load()})
+		all = append(all, instanceOf(c))
 	}
 	slices.SortFunc(all, func(a, b instance) int { return strings.Compare(a.name, b.name) }) // SOLIDWORKS keeps no order
 	return all
 }
 
 func (i instance) fileName() string { return guard.Identity{Path: i.path}.FileName() }
+
+// ownName is the last part of the name: bolt-1 for sub-2/bolt-1.
+func (i instance) ownName() string { return i.name[strings.LastIndexByte(i.name, '/')+1:] }
+
+func (i instance) isAssembly() bool { return sldworks.KindOf(i.path) == sldworks.Assembly }
+
+func (i instance) children() []instance { return instances(i.Children()) }
 
 // state tells a missing file from the suppressed component that it looks like.
 func (i instance) state() string {
@@ -55,6 +65,31 @@ func topLevel(d Document) ([]instance, error) {
 	return all, nil
 }
 
+// findComponent takes an instance's name or, if it is the only one, its file's. A slash goes into a subassembly.
+func findComponent(among []instance, name string) (instance, error) {
+	wanted, rest, deeper := strings.Cut(name, "/")
+	found := keep(slices.Clone(among), func(c instance) bool { return strings.EqualFold(c.ownName(), wanted) })
+	if len(found) == 0 {
+		found = keep(slices.Clone(among), func(c instance) bool { return strings.EqualFold(script.Stem(c.ownName()), wanted) })
+	}
+	switch {
+	case len(found) == 0:
+		return instance{}, fmt.Errorf("there is no component %q among %.300q", wanted, namesOf(among))
+	case len(found) > 1:
+		return instance{}, fmt.Errorf("%q could be any of %.300q", wanted, namesOf(found))
+	case deeper:
+		return findComponent(found[0].children(), rest)
+	}
+	return found[0], nil
+}
+
+func namesOf(components []instance) (names []string) {
+	for _, c := range components {
+		names = append(names, c.name)
+	}
+	return names
+}
+
 // Unchecked is a component that SOLIDWORKS does not have in memory.
 type Unchecked struct {
 	Name     string `json:"name"`
@@ -69,8 +104,8 @@ func partsIn(components []instance) (parts []instance, unchecked []Unchecked) {
 		case state == suppressed || c.Envelope():
 		case state != resolved:
 			unchecked = append(unchecked, Unchecked{c.name, c.fileName(), state})
-		case sldworks.KindOf(c.path) == sldworks.Assembly:
-			below, skipped := partsIn(instances(c.Children()))
+		case c.isAssembly():
+			below, skipped := partsIn(c.children())
 			parts, unchecked = append(parts, below...), append(unchecked, skipped...)
 		default:
 			parts = append(parts, c)
@@ -113,13 +148,8 @@ var DesignInfo = Op[None, Design]{Terms{"design_info", guard.Free, AnyTarget}, f
 	switch d.Kind() {
 	case sldworks.Part:
 		out.Material = materialOf(d.Doc, out.Configuration)
-		if err := s.App.Try(func() {
-			for _, body := range d.Bodies() {
-				out.Bodies = append(out.Bodies, body.Name())
-			}
-		}); err != nil {
+		if !s.couldRead("the bodies", func() { out.Bodies = bodyNames(d.Doc) }) {
 			out.Bodies = nil
-			s.warn("the bodies could not be read: %v", err)
 		}
 	case sldworks.Assembly:
 		components, err := topLevel(d)
@@ -130,6 +160,14 @@ var DesignInfo = Op[None, Design]{Terms{"design_info", guard.Free, AnyTarget}, f
 	}
 	return out, nil
 }}
+
+func bodyNames(part sldworks.Doc) []string {
+	names := []string{}
+	for _, body := range part.Bodies() {
+		names = append(names, body.Name())
+	}
+	return names
+}
 
 func materialOf(part sldworks.Doc, configuration string) *string {
 	if name, _ := part.Material(configuration); name != "" {
@@ -175,7 +213,7 @@ func addComponent(s *Session, in AddComponentArgs) (out ComponentAdded, err erro
 	}
 	out.ComponentCount = s.Target.ComponentCount()
 	err = s.place(added, in.Transform())
-	out.Component, out.PositionMm = instances([]sldworks.Component{added})[0].info(), tidyPoint(added.Placement().Origin)
+	out.Component, out.PositionMm = instanceOf(added).info(), tidyPoint(added.Placement().Origin)
 	return out, err
 }
 

@@ -44,25 +44,38 @@ func listConfigurations(s *Session, _ None) (out Configurations, err error) {
 	for _, name := range names {
 		c := d.Configuration(name)
 		v := readVariant(d.Doc, kind, c, name, cmp.Or(d.FileName(), d.Identity.Title))
-		info := ConfigurationInfo{Name: name, Active: name == active, PartNumber: v.PartNumber, Parameters: map[string]string{}, Properties: map[string]string{}}
-		if parent := c.Parent(); parent.Exists() {
-			info.Parent = parent.Name()
-		}
+		info := ConfigurationInfo{Name: name, Active: name == active, Parent: parentName(c), PartNumber: v.PartNumber, Parameters: map[string]string{}, Properties: map[string]string{}}
 		for _, p := range v.Properties {
 			info.Properties[p.Name] = p.Value
 		}
-		info.Suppressed = append([]string{}, suppressedIn(d, map[bool]string{false: name}[info.Active])...)
+		if info.Active {
+			info.Suppressed = suppressedNow(d)
+		} else {
+			info.Suppressed = suppressedFeatures(d, name)
+		}
 		out.Configurations = append(out.Configurations, info)
 	}
 	for _, f := range features(d.Doc) {
 		for _, dimension := range f.Dimensions() {
 			values := valuesIn(dimension, names)
-			for i := 0; i < len(names) && len(slices.Compact(slices.Clone(values))) > 1; i++ {
-				out.Configurations[i].Parameters[dimension.Name()] = values[i]
+			if slices.Min(values) == slices.Max(values) {
+				continue
+			}
+			name := dimension.Name()
+			for i, value := range values {
+				out.Configurations[i].Parameters[name] = value
 			}
 		}
 	}
 	return out, nil
+}
+
+// parentName is empty unless the configuration is derived.
+func parentName(c sldworks.Configuration) string {
+	if parent := c.Parent(); parent.Exists() {
+		return parent.Name()
+	}
+	return ""
 }
 
 func valuesIn(d sldworks.Dimension, configurations []string) (values []string) {
@@ -102,15 +115,16 @@ type Changes struct {
 // change applies all but the properties to the active configuration. It rebuilds once, because values
 // that go together may not be valid one at a time. undo is never nil.
 func (s *Session) change(c Changes) (undo func() error, err error) {
-	d, faults, suppressed := s.Target, s.Target.Faults(), suppressedIn(s.Target, "")
-	others := keep(d.ConfigurationNames(), func(name string) bool { return name != d.ActiveConfiguration().Name() })
+	d, faults, suppressed := s.Target, s.Target.Faults(), suppressedNow(s.Target)
+	active := d.ActiveConfiguration().Name()
+	others := keep(d.ConfigurationNames(), func(name string) bool { return name != active })
 	type setting struct {
 		old       Parameter
 		want      script.Quantity
 		elsewhere []string
 	}
 	elsewhere := func(p Parameter) []string {
-		if p.Type != "model" {
+		if p.Type != dimensionType {
 			return nil
 		}
 		return valuesIn(d.Dimension(p.Name), others)
@@ -224,7 +238,9 @@ var ActivateConfiguration = Op[string, Configured]{Terms{"activate_configuration
 // configure makes all of the changes or none.
 func configure(s *Session, in ConfigureArgs) (out Configured, err error) {
 	d, home := s.Target, s.Target.ActiveConfiguration().Name()
-	variables := func() []Parameter { return keep(parameters(d.Doc), func(p Parameter) bool { return p.Type == "user" }) }
+	variables := func() []Parameter {
+		return keep(parameters(d.Doc), func(p Parameter) bool { return p.Type == variableType })
+	}
 	atHome := variables()
 	if err := s.borrowConfiguration(in.Name); err != nil {
 		return out, err
@@ -293,7 +309,7 @@ var DeleteConfiguration = Op[string, Configurations]{Terms{"delete_configuration
 		return Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is the active configuration", name).WithHint("Activate another first.")
 	}
 	for _, other := range d.ConfigurationNames() {
-		if parent := d.Configuration(other).Parent(); parent.Exists() && strings.EqualFold(parent.Name(), name) {
+		if parent := parentName(d.Configuration(other)); parent != "" && strings.EqualFold(parent, name) {
 			return Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is derived from %q, and would go with it", other, name).WithHint("Delete that one first.")
 		}
 	}

@@ -35,15 +35,15 @@ type ViewInfo struct {
 
 func (s *Session) viewInfo(v sldworks.View) ViewInfo {
 	info := ViewInfo{Name: v.Name(), Model: v.ModelPath(), Configuration: v.Configuration()}
-	s.read("the layout of a view", func() func() {
-		scale, outline, dimensions, notes := spellScale(v.Scale()), v.Outline(), v.DimensionCount(), v.NoteCount()
+	var scale float64
+	var outline [4]float64
+	var dimensions, notes int
+	if s.couldRead("the layout of a view", func() { scale, outline, dimensions, notes = v.Scale(), v.Outline(), v.DimensionCount(), v.NoteCount() }) {
 		for i, edge := range outline {
 			outline[i] = math.Round(edge*10) / 10
 		}
-		return func() {
-			info.Scale, info.OutlineMm, info.Dimensions, info.Notes = &scale, &outline, &dimensions, &notes
-		}
-	})
+		info.Scale, info.OutlineMm, info.Dimensions, info.Notes = new(spellScale(scale)), &outline, &dimensions, &notes
+	}
 	return info
 }
 
@@ -110,16 +110,16 @@ var CreateDrawing = Op[DrawingArgs, Drawn]{Terms{"create_drawing", guard.Free, A
 	}
 	active, assembly := model.ActiveConfiguration().Name(), kind == sldworks.Assembly
 	in.BOM, in.Dimensions, in.Configuration = cmp.Or(in.BOM, &assembly), cmp.Or(in.Dimensions, new(!assembly)), cmp.Or(in.Configuration, active)
+	ours := s.borrowed() || s.Book.Claim(model.Identity).Origin == guard.Made
 	switch in.Balloons = cmp.Or(in.Balloons, in.BOM); {
 	case model.Identity.Path == "":
 		return out, verb.Fail(CodeSaveFailed, "%s has no file yet, and a drawing refers to its model's file", model.Identity.Title).WithHint("Call save_as first.")
 	case !assembly && (*in.BOM || *in.Balloons):
 		return out, verb.Fail(verb.CodeInvalidArguments, "a BOM and balloons need an assembly, and %s is a part", model.Identity.Title)
-	case !strings.EqualFold(in.Configuration, active) && !s.borrowed() && s.Book.Claim(model.Identity).Origin != guard.Made:
+	case !strings.EqualFold(in.Configuration, active) && !ours:
 		return out, verb.Fail(CodeNotActive, "drawing configuration %q would have SOLIDWORKS rebuild it in the user's %s", in.Configuration, model.Identity.Title).
 			WithHint("Ask the user to activate that configuration, or to close the document.")
 	}
-	ours := s.borrowed() || s.Book.Claim(model.Identity).Origin == guard.Made
 	if err := s.create(NewArgs{sldworks.Drawing, in.Template}); err != nil {
 		return out, err
 	}
@@ -170,7 +170,9 @@ func (s *Session) draft(model Document, in DrawingArgs) (out Drawn, err error) {
 		return out, err
 	}
 	out.SheetSizeMm = [2]float64{tidy(format.Width), tidy(format.Height)}
-	out.Projection = map[bool]string{true: "first angle", false: "third angle"}[format.FirstAngle]
+	if out.Projection = "third angle"; format.FirstAngle {
+		out.Projection = "first angle"
+	}
 	if out.Drawing, err = readDrawing(s, None{}); err != nil {
 		return out, err
 	}
@@ -213,7 +215,7 @@ func (s *Session) annotate(model Document, in DrawingArgs, views map[sldworks.Or
 	}
 	switch {
 	case shown > 0:
-	case slices.ContainsFunc(parameters(model.Doc), func(p Parameter) bool { return p.Type == "model" }):
+	case slices.ContainsFunc(parameters(model.Doc), func(p Parameter) bool { return p.Type == dimensionType }):
 		return verb.Fail(CodeNoEffect, "none of the dimensions of %s came into the drawing", model.Identity.Title).
 			WithHint("They may not be marked for drawings. With dimensions:false the views are made without them.")
 	default:

@@ -87,24 +87,7 @@ var BuildVariant = Op[VariantArgs, Built]{Terms{"build_variant", guard.Free, NoT
 		}
 		return out, verb.Fail(CodeNoEffect, "%s", err)
 	}
-	s.read("its size", func() func() {
-		bodies, _ := inspectBodies(s, None{})
-		return func() { out.SizeMm = bodies.size() }
-	})
-	s.read("its mass", func() func() {
-		weighed, _ := physicalProperties(s, nil)
-		return func() {
-			if out.MassKg = weighed.Total.MassKg; weighed.Total.VolumeCm3 != nil {
-				out.VolumeMm3 = new(tidy(*weighed.Total.VolumeCm3 * 1000))
-			}
-		}
-	})
-	if kind == sldworks.Assembly {
-		s.read("its interferences", func() func() {
-			found, _ := s.clashes(1)
-			return func() { out.Interferences = found.Count }
-		})
-	}
+	out = s.sizeUp(kind)
 	for _, name := range in.Files {
 		if err := s.exportTo(filepath.Join(s.Destination, filepath.Base(name)), ExportArgs{}); err != nil {
 			return out, err
@@ -112,6 +95,23 @@ var BuildVariant = Op[VariantArgs, Built]{Terms{"build_variant", guard.Free, NoT
 	}
 	return out, nil
 }}
+
+// sizeUp leaves out what cannot be read: the variant is sound even so.
+func (s *Session) sizeUp(kind sldworks.DocKind) (out Built) {
+	var bodies Bodies
+	if s.couldRead("its size", func() { bodies, _ = inspectBodies(s, None{}) }) {
+		out.SizeMm = bodies.size()
+	}
+	var weighed Physicals
+	if s.couldRead("its mass", func() { weighed, _ = physicalProperties(s, nil) }) && weighed.Total.VolumeCm3 != nil {
+		out.MassKg, out.VolumeMm3 = weighed.Total.MassKg, new(tidy(*weighed.Total.VolumeCm3*1000))
+	}
+	var found Interferences
+	if kind == sldworks.Assembly && s.couldRead("its interferences", func() { found, _ = s.clashes(1) }) {
+		out.Interferences = found.Count
+	}
+	return out
+}
 
 // vary sets each property where it takes effect: in the configuration if that has one of the name.
 func (s *Session) vary(c Changes) error {

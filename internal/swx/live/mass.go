@@ -43,7 +43,7 @@ func physicalProperties(s *Session, names []string) (Physicals, error) {
 		return out, err
 	}
 	if kind == sldworks.Part {
-		out.Total = s.weigh(materialOf(d.Doc, d.ActiveConfiguration().Name()), true)
+		out.Total = s.weighPart(materialOf(d.Doc, d.ActiveConfiguration().Name()))
 		out.Properties[d.Identity.Title], out.Count = out.Total, 1
 		return out, nil
 	}
@@ -60,18 +60,24 @@ func physicalProperties(s *Session, names []string) (Physicals, error) {
 			return Physical{}
 		}
 		known := true
-		for _, part := range keep(slices.Clone(parts), func(p instance) bool { return inside(p.name) }) {
+		for _, part := range parts {
+			if !inside(part.name) {
+				continue
+			}
 			key := part.path + "\x00" + part.Configuration()
 			if _, seen := each[key]; !seen {
-				each[key] = s.weigh(materialOf(part.Doc(), part.Configuration()), true, part.Component)
+				each[key] = s.weighPart(materialOf(part.Doc(), part.Configuration()), part.Component)
 			}
 			if part.name+"/" == prefix {
-				return s.weigh(each[key].Material, true, only...)
+				return s.weighPart(each[key].Material, only...)
 			}
 			known = known && each[key].MassKnown
 		}
-		p := s.weigh(new(""), known, only...)
-		p.Material = nil
+		p := s.weigh(only...)
+		if p.MassKnown && !known {
+			s.forgetMass(&p)
+			p.CenterOfMass = nil
+		}
 		return p
 	}
 	out.Total = weighAll("")
@@ -100,29 +106,28 @@ func named(all []instance, names []string) (found []instance, err error) {
 	return found, nil
 }
 
-// weigh does not pass off the density of water, which a part without a material has, as a mass.
-func (s *Session) weigh(material *string, believable bool, only ...sldworks.Component) Physical {
-	p := Physical{Material: material}
-	if s.App.Err() != nil {
-		return p
+// weighPart does not pass off the density of water, which a part without a material has, as a mass.
+func (s *Session) weighPart(material *string, only ...sldworks.Component) Physical {
+	p := s.weigh(only...)
+	if p.Material = material; p.MassKnown && material == nil && near(*p.Density, 1) {
+		s.forgetMass(&p) // its centre stands, since it is all of one density
 	}
-	s.read("a mass", func() func() {
-		mass, solid := s.Target.Mass(only...)
-		return func() {
-			if !solid || mass.Volume <= 0 {
-				return
-			}
-			density := mass.Kilograms * 1e6 / mass.Volume
-			p.VolumeCm3, p.AreaCm2 = new(tidy(mass.Volume/1000)), new(tidy(mass.Area/100))
-			if believable {
-				p.CenterOfMass = new(tidyPoint(mass.Centre))
-			}
-			if p.MassKnown = believable && (material != nil || !near(density, 1)); p.MassKnown {
-				p.MassKg, p.Density = new(tidy(mass.Kilograms)), new(tidy(density))
-			} else {
-				s.warn("a part has no material, so its mass is unknown")
-			}
-		}
-	})
 	return p
+}
+
+// weigh takes SOLIDWORKS's word for the mass of some components, or else of the whole Target.
+func (s *Session) weigh(only ...sldworks.Component) Physical {
+	var mass sldworks.Mass
+	if !s.couldRead("a mass", func() { mass = s.Target.Mass(only...) }) || mass.Volume <= 0 {
+		return Physical{}
+	}
+	return Physical{
+		VolumeCm3: new(tidy(mass.Volume / 1000)), AreaCm2: new(tidy(mass.Area / 100)), CenterOfMass: new(tidyPoint(mass.Centre)),
+		MassKnown: true, MassKg: new(tidy(mass.Kilograms)), Density: new(tidy(mass.Kilograms * 1e6 / mass.Volume)),
+	}
+}
+
+func (s *Session) forgetMass(p *Physical) {
+	p.MassKnown, p.MassKg, p.Density = false, nil, nil
+	s.warn("a part has no material, so its mass is unknown")
 }

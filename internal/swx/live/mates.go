@@ -21,8 +21,8 @@ func faceOf(c instance, d script.Surface) (side, error) {
 	switch state := c.state(); {
 	case state != resolved:
 		return side{}, fmt.Errorf("%s is %s", c.name, state)
-	case sldworks.KindOf(c.path) == sldworks.Assembly:
-		return side{}, fmt.Errorf("%s is a subassembly; name one of its parts: %.300q", c.name, namesOf(instances(c.Children())))
+	case c.isAssembly():
+		return side{}, fmt.Errorf("%s is a subassembly; name one of its parts: %.300q", c.name, namesOf(c.children()))
 	}
 	face, err := chooseSurface(c.Bodies(), d)
 	if err != nil {

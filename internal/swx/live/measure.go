@@ -53,26 +53,30 @@ var Measure = Op[[]script.Surface, Measurement]{Terms{"measure", guard.Free, Any
 		return out, nil
 	}
 	out.B = &found[1]
-	s.read("the distance", func() func() {
-		least, ends := math.Inf(1), [2][3]float64{}
-		for _, a := range out.A.parts {
-			for _, b := range out.B.parts {
-				if gap, from, to := s.Target.Gap(a, b); gap < least {
-					least, ends = gap, [2][3]float64{tidyPoint(from), tidyPoint(to)}
-				}
-			}
+	var gap float64
+	var ends [2][3]float64
+	if s.couldRead("the distance", func() { gap, ends = shortest(s.Target, out.A.parts, out.B.parts) }) {
+		if out.DistanceMm = new(toMillionths(gap)); *out.DistanceMm > 0 {
+			out.BetweenMm = &ends
 		}
-		return func() {
-			if out.DistanceMm = new(tidyPoint([3]float64{least})[0]); *out.DistanceMm > 0 {
-				out.BetweenMm = &ends
-			}
-		}
-	})
+	}
 	if out.A.Direction != nil && out.B.Direction != nil {
 		out.relate(out.A.face, out.B.face)
 	}
 	return out, nil
 }}
+
+func shortest(d Document, these, those []sldworks.Measurable) (length float64, ends [2][3]float64) {
+	length = math.Inf(1)
+	for _, a := range these {
+		for _, b := range those {
+			if gap, from, to := d.Gap(a, b); gap < length {
+				length, ends = gap, [2][3]float64{tidyPoint(from), tidyPoint(to)}
+			}
+		}
+	}
+	return length, ends
+}
 
 func (out *Measurement) relate(a, b chosenFace) {
 	if a.radius > 0 {
@@ -87,9 +91,8 @@ func (out *Measurement) relate(a, b chosenFace) {
 		angle = math.Abs(90 - angle)
 		defined = angle < 1e-6
 	}
-	rounded := tidyPoint([3]float64{angle, gap})
-	if out.AngleDeg = &rounded[0]; defined {
-		out.NormalDistanceMm = &rounded[1]
+	if out.AngleDeg = new(toMillionths(angle)); defined {
+		out.NormalDistanceMm = new(toMillionths(gap))
 	}
 }
 

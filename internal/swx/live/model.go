@@ -104,15 +104,20 @@ func (b bulk) plus(k float64, o bulk) bulk {
 }
 func (b bulk) centroid() sldworks.Vector { return b.moment.Times(1 / b.volume) }
 
-func (m *modeller) measure() (b bulk) {
-	if m.inAssembly() {
-		return b
-	}
-	for _, body := range m.Target.Bodies() {
+func bulkOf(part sldworks.Doc) (b bulk) {
+	for _, body := range part.Bodies() {
 		volume, _, centroid := body.Size()
 		b = b.plus(1, bulk{volume, centroid.Times(volume)})
 	}
 	return b
+}
+
+// measure gives nothing for an assembly, whose steps are checked by where its components stand.
+func (m *modeller) measure() bulk {
+	if m.inAssembly() {
+		return bulk{}
+	}
+	return bulkOf(m.Target.Doc)
 }
 
 func (m *modeller) inAssembly() bool { return m.scope.Kind == sldworks.Assembly }

@@ -14,11 +14,11 @@ func tidy(v float64) float64 {
 	return math.Round(v*scale) / scale
 }
 
-func tidyPoint(p [3]float64) (q [3]float64) {
-	for i, v := range p {
-		q[i] = math.Round(v*1e6)/1e6 + 0
-	}
-	return q
+// toMillionths is for a position or an angle, whose noise does not shrink with it. It gives no negative zero.
+func toMillionths(v float64) float64 { return math.Round(v*1e6)/1e6 + 0 }
+
+func tidyPoint(p [3]float64) [3]float64 {
+	return [3]float64{toMillionths(p[0]), toMillionths(p[1]), toMillionths(p[2])}
 }
 
 func near(a, b float64) bool { return math.Abs(a-b) < 1e-6*max(1, math.Abs(b)) }

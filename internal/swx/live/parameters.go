@@ -22,6 +22,9 @@ type Parameter struct {
 	Driven     bool     `json:"driven,omitempty" doc:"it only measures, or follows an equation"`
 }
 
+// The types of a Parameter, as the Fusion bridge names them.
+const variableType, dimensionType = "user", "model"
+
 type Parameters struct {
 	Answer
 	Parameters []Parameter `json:"parameters"`
@@ -32,7 +35,7 @@ func unitOf(q sldworks.Quantity) script.Unit {
 }
 
 func variableAt(equations sldworks.Equations, i int) Parameter {
-	p := Parameter{Type: "user"}
+	p := Parameter{Type: variableType}
 	p.Name, p.Expression = equations.At(i)
 	if q, err := script.ParseQuantity(p.Expression); err == nil && q.Unit != script.Unitless {
 		p.Value, p.Unit = new(tidy(q.Amount)), new(string(q.Unit))
@@ -45,7 +48,7 @@ func variableAt(equations sldworks.Equations, i int) Parameter {
 func dimensionParameter(d sldworks.Dimension) Parameter {
 	value, quantity := d.Value()
 	q := script.Quantity{Amount: tidy(value), Unit: unitOf(quantity)}
-	return Parameter{d.Name(), "model", q.String(), &q.Amount, new(string(q.Unit)), d.Driven()}
+	return Parameter{d.Name(), dimensionType, q.String(), &q.Amount, new(string(q.Unit)), d.Driven()}
 }
 
 // parameters lists only the document's own, never those of its components.
@@ -138,7 +141,7 @@ func setParameter(s *Session, in SetParameterArgs) (out ParameterSet, err error)
 // volume is that of a part, or nil: a change stands even if it cannot be measured.
 func (s *Session) volume() *float64 {
 	var solid bulk
-	if s.App.Try(func() { solid = (&modeller{Session: s}).measure() }) != nil {
+	if s.App.Try(func() { solid = bulkOf(s.Target.Doc) }) != nil {
 		return nil
 	}
 	return new(tidy(solid.volume))
@@ -187,7 +190,7 @@ func assign(doc sldworks.Doc, p Parameter, expression string) (Parameter, error)
 
 // write changes the active configuration alone.
 func write(doc sldworks.Doc, p Parameter, expression string) error {
-	if p.Type == "model" {
+	if p.Type == dimensionType {
 		q, _ := script.ParseQuantity(expression)
 		dimension := doc.Dimension(p.Name)
 		_, quantity := dimension.Value()
@@ -207,7 +210,7 @@ func write(doc sldworks.Doc, p Parameter, expression string) error {
 
 // reread gives no value for a variable that is gone.
 func reread(doc sldworks.Doc, p Parameter) Parameter {
-	if p.Type == "model" {
+	if p.Type == dimensionType {
 		return dimensionParameter(doc.Dimension(p.Name))
 	}
 	equations := doc.Equations()

@@ -54,13 +54,13 @@ var GetScene = Op[string, Scene]{Terms{"scene", guard.Free, AnyTarget}, func(s *
 			if state == suppressed || c.Envelope() {
 				continue
 			}
-			p := Placed{Name: c.name, FileName: c.fileName(), Configuration: c.Configuration(), Assembly: sldworks.KindOf(c.path) == sldworks.Assembly}
+			p := Placed{Name: c.name, FileName: c.fileName(), Configuration: c.Configuration(), Assembly: c.isAssembly()}
 			if state != missing {
 				p.Hidden, p.World = c.Hidden(), new(c.Placement())
 			}
 			key := [2]string{strings.ToLower(p.FileName), strings.ToLower(p.Configuration)}
 			if out.Placed = append(out.Placed, p); p.Assembly && state == resolved {
-				walk(instances(c.Children()))
+				walk(c.children())
 			} else if state == resolved && !seen[key] {
 				seen[key] = true
 				s.Report(job.Progress{Message: "reading " + p.FileName, Done: len(seen)})

@@ -49,6 +49,18 @@ func (s *Session) Attempt(f func() error) error {
 	return cmp.Or(failed, own)
 }
 
+// couldRead makes calls that the answer can do without. If one fails, it warns, and their results must not be used.
+func (s *Session) couldRead(what string, calls func()) bool {
+	if s.App.Err() != nil {
+		return false
+	}
+	err := s.App.Try(calls)
+	if err != nil {
+		s.warn("%s could not be read: %v", what, err)
+	}
+	return err == nil
+}
+
 func (s *Session) warn(format string, args ...any) {
 	if warning := fmt.Sprintf(format, args...); !slices.Contains(s.Warnings, warning) {
 		s.Warnings = append(s.Warnings, warning)
@@ -222,14 +234,4 @@ func (s *Session) UsersOfTarget() (titles []string, err error) {
 		}
 	}
 	return titles, err
-}
-
-// read sets nothing unless all of its calls succeed: it returns what to do with their results.
-func (s *Session) read(what string, calls func() (keep func())) {
-	var keep func()
-	if err := s.App.Try(func() { keep = calls() }); err != nil {
-		s.warn("%s could not be read: %v", what, err)
-	} else {
-		keep()
-	}
 }

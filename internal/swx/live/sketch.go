@@ -9,8 +9,8 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
-// drawing puts a script's Drawing into the open sketch.
-type drawing struct {
+// pen puts a script's Drawing into the open sketch.
+type pen struct {
 	script.Drawing
 	app       sldworks.App
 	sketcher  sldworks.Sketcher
@@ -26,25 +26,25 @@ func (m *modeller) sketch(a script.Sketch) error {
 	if err != nil {
 		return err
 	}
-	d := drawing{Drawing: a.Drawing, app: m.App, sketcher: m.Target.Sketcher(), u: sldworks.Vector{0: 1}, v: sldworks.Vector{1: 1}}
-	if d.sketcher.Begin(on); !d.sketcher.IsOpen() {
+	p := pen{Drawing: a.Drawing, app: m.App, sketcher: m.Target.Sketcher(), u: sldworks.Vector{0: 1}, v: sldworks.Vector{1: 1}}
+	if p.sketcher.Begin(on); !p.sketcher.IsOpen() {
 		return errors.New("SOLIDWORKS opened no sketch")
 	}
-	if d.fromModel = d.sketcher.FromModel(); a.Face != nil {
-		if err := d.orient(a.Face.Normal.Index); err != nil {
+	if p.fromModel = p.sketcher.FromModel(); a.Face != nil {
+		if err := p.orient(a.Face.Normal.Index); err != nil {
 			return err
 		}
 	}
-	d.points = map[script.Point]sldworks.Point{script.Origin: m.Target.Feature(m.origin).OriginPoint()}
-	d.sketcher.SetExact(true)
-	err = d.draw()
-	if d.sketcher.SetExact(false); err == nil {
-		err = d.define()
+	p.points = map[script.Point]sldworks.Point{script.Origin: m.Target.Feature(m.origin).OriginPoint()}
+	p.sketcher.SetExact(true)
+	err = p.draw()
+	if p.sketcher.SetExact(false); err == nil {
+		err = p.define()
 	}
 	if err != nil {
 		return err
 	}
-	d.sketcher.Finish()
+	p.sketcher.Finish()
 	if _, err := m.helper(a.Name, "sketch"); err != nil {
 		return err
 	}
@@ -74,46 +74,45 @@ func (m *modeller) support(a script.Sketch) (sldworks.Selectable, error) {
 
 // orient gives a face the coordinates of the standard plane that it is parallel to, whichever way
 // SOLIDWORKS has turned its sketch.
-func (d *drawing) orient(normal int) error {
+func (p *pen) orient(normal int) error {
 	axes := [3][2]sldworks.Vector{{{2: -1}, {1: 1}}, {{0: 1}, {2: -1}}, {{0: 1}, {1: 1}}}[normal]
-	turn := sldworks.Transform{Axes: d.fromModel.Axes}
-	d.u, d.v, d.origin = turn.Apply(axes[0]), turn.Apply(axes[1]), d.fromModel.Origin
-	if d.origin[2] = 0; !near(math.Abs(d.u[0]*d.v[1]+d.u[1]*d.v[0]), 1) {
+	p.u, p.v, p.origin = p.fromModel.Turn(axes[0]), p.fromModel.Turn(axes[1]), p.fromModel.Origin
+	if p.origin[2] = 0; !near(math.Abs(p.u[0]*p.v[1]+p.u[1]*p.v[0]), 1) {
 		return errors.New("the sketch on that face is not square to the model's axes")
 	}
 	return nil
 }
 
-func (d *drawing) at(p script.Point) sldworks.Vector {
-	return d.origin.Plus(d.u.Times(d.Points[p][0])).Plus(d.v.Times(d.Points[p][1]))
+func (p *pen) at(i script.Point) sldworks.Vector {
+	return p.origin.Plus(p.u.Times(p.Points[i][0])).Plus(p.v.Times(p.Points[i][1]))
 }
 
-func (d *drawing) turned() bool   { return math.Abs(d.u[1]) > 0.5 }
-func (d *drawing) mirrored() bool { return d.u.Cross(d.v)[2] < 0 }
+func (p *pen) turned() bool   { return math.Abs(p.u[1]) > 0.5 }
+func (p *pen) mirrored() bool { return p.u.Cross(p.v)[2] < 0 }
 
-func (d *drawing) draw() error {
+func (p *pen) draw() error {
 	type end struct {
 		index script.Point
 		point sldworks.Point
 	}
 	var ends []end
-	for _, c := range d.Curves {
-		if c.Radius > 0 && d.mirrored() {
+	for _, c := range p.Curves {
+		if c.Radius > 0 && p.mirrored() {
 			c.From, c.To = c.To, c.From
 		}
 		var s sldworks.Segment
 		switch {
 		case c.Radius == 0:
-			s = d.sketcher.Line(d.at(c.From), d.at(c.To), c.Construction)
+			s = p.sketcher.Line(p.at(c.From), p.at(c.To), c.Construction)
 		case c.From == c.To:
-			s = d.sketcher.Circle(d.at(c.Centre), c.Radius, c.Construction)
+			s = p.sketcher.Circle(p.at(c.Centre), c.Radius, c.Construction)
 		default:
-			s = d.sketcher.Arc(d.at(c.Centre), d.at(c.From), d.at(c.To))
+			s = p.sketcher.Arc(p.at(c.Centre), p.at(c.From), p.at(c.To))
 		}
 		if !s.Exists() {
-			return fmt.Errorf("SOLIDWORKS did not draw line or arc %d of the sketch", len(d.curves)+1)
+			return fmt.Errorf("SOLIDWORKS did not draw line or arc %d of the sketch", len(p.curves)+1)
 		}
-		d.curves = append(d.curves, s)
+		p.curves = append(p.curves, s)
 		read := s.LineEnds
 		if c.Radius > 0 {
 			read, ends = s.ArcEnds, append(ends, end{c.Centre, s.Centre()})
@@ -125,27 +124,27 @@ func (d *drawing) draw() error {
 	}
 	// SOLIDWORKS merges some points that are drawn in one place, and not others.
 	for _, e := range ends {
-		if first, seen := d.points[e.index]; !seen {
-			d.points[e.index] = e.point
-		} else if !d.app.Same(first, e.point) {
-			d.sketcher.Relate(sldworks.Coincident, first, e.point)
+		if first, seen := p.points[e.index]; !seen {
+			p.points[e.index] = e.point
+		} else if !p.app.Same(first, e.point) {
+			p.sketcher.Relate(sldworks.Coincident, first, e.point)
 		}
 	}
-	for i := range script.Point(len(d.Points)) {
-		if _, drawn := d.points[i]; !drawn {
-			d.points[i] = d.sketcher.Point(d.at(i))
+	for i := range script.Point(len(p.Points)) {
+		if _, drawn := p.points[i]; !drawn {
+			p.points[i] = p.sketcher.Point(p.at(i))
 		}
 	}
 	return nil
 }
 
-func (d *drawing) things(refs []script.Ref) (things []sldworks.Selectable) {
+func (p *pen) things(refs []script.Ref) (things []sldworks.Selectable) {
 	for _, ref := range refs {
 		switch ref := ref.(type) {
 		case script.Point:
-			things = append(things, d.points[ref])
+			things = append(things, p.points[ref])
 		case script.CurveRef:
-			things = append(things, d.curves[ref])
+			things = append(things, p.curves[ref])
 		}
 	}
 	return things
@@ -163,15 +162,15 @@ func swapped[T comparable](turned bool, v T, pairs ...[2]T) T {
 	return v
 }
 
-func (d *drawing) define() error {
-	for _, r := range d.Relations {
-		kind := swapped(d.turned(), r.Kind, [2]sldworks.Relation{sldworks.Horizontal, sldworks.Vertical},
+func (p *pen) define() error {
+	for _, r := range p.Relations {
+		kind := swapped(p.turned(), r.Kind, [2]sldworks.Relation{sldworks.Horizontal, sldworks.Vertical},
 			[2]sldworks.Relation{sldworks.HorizontalPoints, sldworks.VerticalPoints})
-		d.sketcher.Relate(kind, d.things(r.Of)...)
+		p.sketcher.Relate(kind, p.things(r.Of)...)
 	}
-	for _, want := range d.Dimensions {
-		measure := swapped(d.turned(), want.Measure, [2]sldworks.Measure{sldworks.Across, sldworks.Up})
-		made := d.sketcher.Dimension(measure, d.fromModel.Undo(d.textAt(want)), d.things(want.Of)...)
+	for _, want := range p.Dimensions {
+		measure := swapped(p.turned(), want.Measure, [2]sldworks.Measure{sldworks.Across, sldworks.Up})
+		made := p.sketcher.Dimension(measure, p.fromModel.Undo(p.textAt(want)), p.things(want.Of)...)
 		if !made.Exists() {
 			return fmt.Errorf("SOLIDWORKS did not add the dimension %s", want.Name)
 		}
@@ -180,22 +179,22 @@ func (d *drawing) define() error {
 		}
 		made.SetName(want.Name)
 	}
-	if !d.sketcher.FullyDefined() {
+	if !p.sketcher.FullyDefined() {
 		return errors.New("the sketch is not fully defined: shapes may touch or repeat, or SOLIDWORKS dropped a relation")
 	}
 	return nil
 }
 
 // textAt places a dimension's text a little way off what it measures.
-func (d *drawing) textAt(dimension script.Dimension) sldworks.Vector {
+func (p *pen) textAt(dimension script.Dimension) sldworks.Vector {
 	gap := 0.15 * dimension.Value.Amount
 	if i, round := dimension.Of[0].(script.CurveRef); round {
-		c := d.Curves[i]
-		return d.at(c.Centre).Plus(d.u.Plus(d.v).Times(c.Radius + gap))
+		c := p.Curves[i]
+		return p.at(c.Centre).Plus(p.u.Plus(p.v).Times(c.Radius + gap))
 	}
-	middle := d.at(dimension.Of[0].(script.Point)).Plus(d.at(dimension.Of[1].(script.Point))).Times(0.5)
+	middle := p.at(dimension.Of[0].(script.Point)).Plus(p.at(dimension.Of[1].(script.Point))).Times(0.5)
 	if dimension.Measure == sldworks.Across {
-		return middle.Minus(d.v.Times(gap))
+		return middle.Minus(p.v.Times(gap))
 	}
-	return middle.Plus(d.u.Times(gap))
+	return middle.Plus(p.u.Times(gap))
 }

@@ -92,9 +92,7 @@ var GetDetails = Op[DetailsArgs, Details]{Terms{"details", guard.Free, AnyTarget
 		}
 		c := d.Configuration(name)
 		v := readVariant(d.Doc, kind, c, name, cmp.Or(d.FileName(), d.Identity.Title))
-		if v.Active = name == active; c.Parent().Exists() {
-			v.Parent = c.Parent().Name()
-		}
+		v.Active, v.Parent = name == active, parentName(c)
 		out.Variants = append(out.Variants, v)
 	}
 	return out, nil
@@ -148,7 +146,7 @@ func readStructure(s *Session, configuration string) (Structure, error) {
 	r := structureReader{Session: s, index: map[[2]string]int{}}
 	top := &Model{Path: d.Identity.Path, FileName: cmp.Or(d.FileName(), d.Identity.Title), Assembly: kind == sldworks.Assembly}
 	top.Name, r.Models = active, []*Model{top}
-	if r.load(top, d.Doc); !top.Assembly {
+	if top.load(d.Doc); !top.Assembly {
 		return r.Structure, nil
 	}
 	components, err := topLevel(d)
@@ -158,17 +156,19 @@ func readStructure(s *Session, configuration string) (Structure, error) {
 	return r.Structure, err
 }
 
-func (r *structureReader) load(m *Model, doc sldworks.Doc) {
-	kind := map[bool]sldworks.DocKind{false: sldworks.Part, true: sldworks.Assembly}[m.Assembly]
+// load leaves a model as it is if its document is not in memory, or lacks its configuration.
+func (m *Model) load(doc sldworks.Doc) {
 	if !doc.Exists() {
 		return
 	}
-	if c := doc.Configuration(m.Name); c.Exists() {
-		m.Loaded, m.FileProperties, m.Variant = true, readProperties(doc.Properties("")), readVariant(doc, kind, c, m.Name, m.FileName)
-		if m.Assembly {
-			m.Children = c.ChildDisplay()
-		}
+	c, kind := doc.Configuration(m.Name), sldworks.Part
+	if !c.Exists() {
+		return
 	}
+	if m.Assembly {
+		kind, m.Children = sldworks.Assembly, c.ChildDisplay()
+	}
+	m.Loaded, m.FileProperties, m.Variant = true, readProperties(doc.Properties("")), readVariant(doc, kind, c, m.Name, m.FileName)
 }
 
 func (r *structureReader) add(parent *Model, components []instance) error {
@@ -182,7 +182,7 @@ func (r *structureReader) add(parent *Model, components []instance) error {
 			return err
 		}
 		parent.Components = append(parent.Components, Instance{
-			Name: c.name[strings.LastIndexByte(c.name, '/')+1:], Model: i,
+			Name: c.ownName(), Model: i,
 			Suppressed: state == suppressed, Missing: state == missing, Excluded: c.ExcludedFromBOM(), Envelope: c.Envelope(),
 		})
 	}
@@ -199,7 +199,7 @@ func (r *structureReader) model(c instance, state string) (int, error) {
 		r.index[key] = i
 		r.Models = append(r.Models, &Model{
 			Path: c.path, FileName: c.fileName(), Variant: Variant{Name: configuration},
-			Assembly: sldworks.KindOf(c.path) == sldworks.Assembly, Virtual: c.Virtual(),
+			Assembly: c.isAssembly(), Virtual: c.Virtual(),
 		})
 		r.Report(job.Progress{Message: fmt.Sprint("reading ", c.fileName()), Done: i})
 	}
@@ -207,8 +207,8 @@ func (r *structureReader) model(c instance, state string) (int, error) {
 	if m.Loaded || state != resolved {
 		return i, nil
 	}
-	if r.load(m, c.Doc()); m.Loaded && m.Assembly {
-		return i, r.add(m, instances(c.Children()))
+	if m.load(c.Doc()); m.Loaded && m.Assembly {
+		return i, r.add(m, c.children())
 	}
 	return i, nil
 }

@@ -9,14 +9,21 @@ import (
 	"deskhand/internal/swx/sldworks"
 )
 
-// suppressedIn names the features that a configuration suppresses and, if that is "" for the active one, the components.
-func suppressedIn(d Document, configuration string) (names []string) {
+// suppressedFeatures answers for a configuration, or for the active one if that is "". It is never nil.
+func suppressedFeatures(d Document, configuration string) []string {
+	names := []string{}
 	for _, f := range features(d.Doc) {
 		if f.Suppressed(configuration) {
 			names = append(names, f.Name())
 		}
 	}
-	if configuration == "" && d.Kind() == sldworks.Assembly {
+	return names
+}
+
+// suppressedNow adds the components, which only the active configuration lists.
+func suppressedNow(d Document) []string {
+	names := suppressedFeatures(d, "")
+	if d.Kind() == sldworks.Assembly {
 		names = append(names, namesOf(keep(instances(d.ActiveConfiguration().Components()), func(c instance) bool { return c.state() == suppressed }))...)
 	}
 	return names
@@ -24,7 +31,10 @@ func suppressedIn(d Document, configuration string) (names []string) {
 
 // setSuppressed takes a feature, a mate or a top-level component, in the active configuration.
 func (s *Session) setSuppressed(name string, on bool) error {
-	d, state := s.Target, map[bool]string{true: "suppressed", false: "unsuppressed"}[on]
+	d, state, load := s.Target, "unsuppressed", sldworks.FullyResolved
+	if on {
+		state, load = "suppressed", sldworks.Suppressed
+	}
 	if f := findFeature(d.Doc, name); f.Exists() {
 		if f.SetSuppressed(on); findFeature(d.Doc, name).Suppressed("") != on {
 			return fmt.Errorf("%s was not %s", name, state)
@@ -40,7 +50,7 @@ func (s *Session) setSuppressed(name string, on bool) error {
 		return err
 	}
 	s.documents = nil // its file may come or go
-	if c.SetLoad(map[bool]sldworks.Load{true: sldworks.Suppressed, false: sldworks.FullyResolved}[on]); (c.Load() == sldworks.Suppressed) != on {
+	if c.SetLoad(load); (c.Load() == sldworks.Suppressed) != on {
 		return fmt.Errorf("%s was not %s", c.name, state)
 	}
 	return nil
@@ -48,12 +58,12 @@ func (s *Session) setSuppressed(name string, on bool) error {
 
 // restoreSuppression also deals with the parents and dependants that SOLIDWORKS changed along the way.
 func (s *Session) restoreSuppression(before []string) (err error) {
-	for _, name := range slices.Backward(suppressedIn(s.Target, "")) { // components come before their mates
+	for _, name := range slices.Backward(suppressedNow(s.Target)) { // components come before their mates
 		if !slices.Contains(before, name) {
 			err = cmp.Or(err, s.setSuppressed(name, false))
 		}
 	}
-	now := suppressedIn(s.Target, "")
+	now := suppressedNow(s.Target)
 	for _, name := range before {
 		if !slices.Contains(now, name) {
 			err = cmp.Or(err, s.setSuppressed(name, true))

@@ -51,7 +51,7 @@ func (Real) PerformanceLog() (latest Log, err error) {
 	if path := os.Getenv("SWX_PERFORMANCE_LOG"); path != "" {
 		info, err := os.Stat(path)
 		if err != nil {
-			return Log{}, fmt.Errorf("SWX_PERFORMANCE_LOG: %s", err.Error())
+			return Log{}, fmt.Errorf("SWX_PERFORMANCE_LOG: %s", err.Error()) // not wrapped: this log is expected
 		}
 		return logOf(path, info), nil
 	}

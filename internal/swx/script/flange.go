@@ -94,7 +94,10 @@ func (p *parser) measureSection(a *Flange, places []place) {
 				p.failf("the line must turn at %v, and by less than 180 degrees", places[i+1])
 				return
 			}
-			radius := map[bool]float64{true: outer, false: -inner}[turn > 0] // of the line, about a centre on its left
+			radius := outer // of the line, about a centre on its left
+			if turn < 0 {
+				radius = -inner
+			}
 			setback := radius * math.Tan(turn/2)
 			to, next = to.Minus(along.Times(setback)), to.Plus(heading(i+1).Times(setback))
 			centre, half := to.Plus(left(along).Times(radius)), math.Abs(turn)/2

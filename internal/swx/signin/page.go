@@ -15,11 +15,14 @@ type Element struct {
 
 // Page is what was seen of one page of the form.
 type Page struct {
-	Page      int       `json:"page" doc:"1 asks for the name, 2 for the password; 0 is neither"`
+	Number    int       `json:"page" doc:"1 asks for the name, 2 for the password; 0 is neither"`
 	Located   string    `json:"located" enum:"tree,findControl"`
 	Wakes     int       `json:"wakes" doc:"how often the page had to be woken"`
 	Inventory []Element `json:"inventory"`
 }
+
+// The numbers of a Page.
+const noPage, namePage, passwordPage = 0, 1, 2
 
 // form is a page with its parts picked out. Any may be nil.
 type form struct {
@@ -96,9 +99,9 @@ func recognise(nodes []node) form {
 	switch known := len(slices.DeleteFunc([]*node{f.user, f.password}, func(n *node) bool { return n == nil })); {
 	case known != edits || submits != 1:
 	case f.password != nil:
-		f.Page.Page = 2
+		f.Number = passwordPage
 	case f.user != nil:
-		f.Page.Page = 1
+		f.Number = namePage
 	}
 	return f
 }

@@ -78,8 +78,8 @@ func (f *Flow) Run(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	page, err := f.read(ctx)               // the user may have taken minutes, and used the window
-	if err != nil || page.Page.Page != 2 { //guard:TestThePasswordGoesOnlyIntoItsOwnField
+	page, err := f.read(ctx)                       // the user may have taken minutes, and used the window
+	if err != nil || page.Number != passwordPage { //guard:TestThePasswordGoesOnlyIntoItsOwnField
 		return verb.Fail(codeUnconfirmed, "the password page has gone").WithHint("No password was entered. status says whether a sign-in is still needed.")
 	}
 	if err := f.fill(ctx, page, func(f form) *node { return f.password }, password); errors.Is(err, errReadOnly) {
@@ -115,18 +115,18 @@ func (f *Flow) prepare(ctx context.Context, account Account) error {
 	if err != nil {
 		return verb.Fail("sign_in_window_unrecognized", "ab could not read the window: %w", err).WithHint("Ask the user to sign in.")
 	}
-	if f.saw(page); page.Page.Page == 0 { //guard:TestThePasswordGoesOnlyIntoItsOwnField
+	if f.saw(page); page.Number == noPage { //guard:TestThePasswordGoesOnlyIntoItsOwnField
 		return verb.Fail("sign_in_window_unrecognized", "the window does not hold the login form that swx knows").WithHint("Nothing was entered. Ask the user to sign in.")
 	}
 	nameField, err := f.enterName(ctx, page, account.Username)
 	if err != nil {
 		return err
 	}
-	if page.Page.Page == 1 {
+	if page.Number == namePage {
 		if err := f.submit(ctx, page); err != nil {
 			return err
 		}
-		for deadline := f.Machine.Now().Uptime + pageLimit; page.Page.Page != 2; f.Machine.Sleep(ctx, pause) {
+		for deadline := f.Machine.Now().Uptime + pageLimit; page.Number != passwordPage; f.Machine.Sleep(ctx, pause) {
 			if ctx.Err() != nil || f.Machine.Now().Uptime > deadline {
 				f.saw(page)
 				return verb.Fail(codeUnconfirmed, "no page asked for the password").WithHint("None was entered. Ask the user to look at the window.")
@@ -135,7 +135,7 @@ func (f *Flow) prepare(ctx context.Context, account Account) error {
 		}
 		f.saw(page)
 	}
-	f.Result.Prepared = &Prepared{2, true, nameField}
+	f.Result.Prepared = &Prepared{passwordPage, true, nameField}
 	return nil
 }
 
@@ -146,14 +146,14 @@ func (f *Flow) enterName(ctx context.Context, page form, name string) (nameField
 		}
 		return strings.TrimSpace(*page.user.Value), true
 	}
-	if text, _ := holds(page); page.Page.Page == 2 && (page.user == nil || strings.EqualFold(text, name)) {
+	if text, _ := holds(page); page.Number == passwordPage && (page.user == nil || strings.EqualFold(text, name)) {
 		return "prefilled", nil
-	} else if page.Page.Page == 2 && text != "" {
+	} else if page.Number == passwordPage && text != "" {
 		return "", verb.Fail(CodeNeedsUser, "the page asks for the password of another account than %s", name).WithHint("Nothing was entered. Ask the user to sign in.")
 	}
 	err = f.fill(ctx, page, func(f form) *node { return f.user }, name)
 	switch {
-	case errors.Is(err, errReadOnly) && page.Page.Page == 2:
+	case errors.Is(err, errReadOnly) && page.Number == passwordPage:
 		return "prefilled", nil
 	case errors.Is(err, errReadOnly):
 		return "", fillFailed("the name's field is read-only")
@@ -162,10 +162,13 @@ func (f *Flow) enterName(ctx context.Context, page form, name string) (nameField
 	}
 	page, _ = f.read(ctx)
 	text, readable := holds(page)
-	if readable && text != name { //guard:TestTypingStopsForTheUser
+	if !readable {
+		return "unreadable", nil
+	}
+	if text != name { //guard:TestTypingStopsForTheUser
 		return "", fillFailed("the name's field does not hold the name that was entered")
 	}
-	return map[bool]string{true: "readBack", false: "unreadable"}[readable], nil
+	return "readBack", nil
 }
 
 // submit presses the button, in the background. Enter is never pressed.

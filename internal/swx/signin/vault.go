@@ -53,8 +53,9 @@ func (f *Flow) account(ctx context.Context) (Account, error) {
 		onDomain := strings.HasSuffix("."+strings.ToLower(a.Host), "."+strings.ToLower(f.Domain))
 		return !onDomain || strings.HasPrefix(a.Origin, "http:") || f.Username != "" && a.Username != f.Username
 	})
-	if others := func(a Account) bool { return !strings.HasPrefix(a.Host, "iam.") }; slices.ContainsFunc(found, func(a Account) bool { return !others(a) }) {
-		found = slices.DeleteFunc(found, others)
+	// The form comes from an iam host, so a login that was saved there is the surest.
+	if surest := slices.DeleteFunc(slices.Clone(found), func(a Account) bool { return !strings.HasPrefix(a.Host, "iam.") }); len(surest) > 0 {
+		found = surest
 	}
 	switch {
 	case len(found) == 0:

@@ -54,7 +54,7 @@ func (w *Window) read(ctx context.Context) (form, error) {
 		tree, err := uiTree.Call(ctx, w.Host, treeIn{w.in(), 40, 600})
 		f := recognise(tree.Root.all())
 		if f.Located, f.Wakes = "tree", wakes; tree.Truncated {
-			f.Page.Page = 0
+			f.Number = noPage
 		}
 		if err != nil || f.hasField || tree.Truncated {
 			return f, err

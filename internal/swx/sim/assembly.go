@@ -80,7 +80,7 @@ func (s *Simulator) component(top *Doc, p *placed) com.Object {
 				top.Touch()
 			}
 		}),
-		get("IComponent2.Visible", ">i", is(map[bool]int32{false: 1}[p.Hidden])),
+		get("IComponent2.Visible", ">i", is(when(!p.Hidden, int32(1)))),
 		ask("IComponent2.IsFixed", ">b", reads(&p.Fixed)),
 		ask("IComponent2.GetConstrainedStatus", ">i", func(args) any { return s.constraint(top, p.Component) }),
 		do("IComponent2.Select4", "bob>b", top.selects("", Pick{Kind: "component", Name: p.route}).run),
@@ -232,82 +232,4 @@ func (s *Simulator) dependencies(d *Model, anyDepth bool) any {
 	}
 	walk(d)
 	return orNothing(namesAndPaths)
-}
-
-// lumps returns the solid parts at and below p.
-func (s *Simulator) lumps(top *Doc, p *placed) (all []lump, err error) {
-	d := s.docOf(top, p)
-	switch {
-	case d == nil && s.state(top, p) != 0:
-		return nil, solid.ErrBeyond
-	case d == nil || d.Kind == Drawing:
-		return nil, nil
-	case d.geometryIn(p.Configuration).unknown != nil:
-		return nil, d.geometryIn(p.Configuration).unknown
-	case !d.geometryIn(p.Configuration).Empty():
-		kgPerM3, _ := density(cmp.Or(d.configuration(p.Configuration), d.Configurations[0]).Material)
-		return []lump{{p, d.geometryIn(p.Configuration).Solid, kgPerM3}}, nil
-	}
-	for _, child := range s.children(top, p) {
-		below, err := s.lumps(top, child)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, below...)
-	}
-	return all, nil
-}
-
-type clash struct {
-	a, b   *placed
-	volume float64
-}
-
-func (s *Simulator) clashes(d *Doc) (found []clash, err error) {
-	lumps, err := s.lumps(d, d.root())
-	for i := 0; i < len(lumps) && err == nil; i++ {
-		lumps[i].Solid, err = lumps[i].Moved(lumps[i].frame)
-		for j := 0; j < i && err == nil; j++ {
-			var shared solid.Solid
-			if shared, err = lumps[i].Intersect(lumps[j].Solid); shared.Volume() > 1e-6 {
-				found = append(found, clash{lumps[j].placed, lumps[i].placed, shared.Volume()})
-			}
-		}
-	}
-	return found, err
-}
-
-func (s *Simulator) interferenceManager(d *Doc) any {
-	if d.ID != s.Active {
-		return nil
-	}
-	option := func(name string) member { return put("IInterferenceDetectionMgr."+name, "b", func(args) {}) }
-	answer := func(with func([]clash) any) func(args) any {
-		return func(args) any {
-			found, err := s.clashes(d)
-			if err != nil {
-				return err
-			}
-			if len(d.Selected) > 0 {
-				found = nil // only the selection is checked
-			}
-			return with(found)
-		}
-	}
-	return s.within(d, nil,
-		option("TreatCoincidenceAsInterference"), option("TreatSubAssembliesAsComponents"),
-		option("IncludeMultibodyPartInterferences"), option("IgnoreHiddenBodies"), option("ShowIgnoredInterferences"),
-		ask("IInterferenceDetectionMgr.Done", "", is(nil)),
-		ask("IInterferenceDetectionMgr.GetInterferenceCount", ">i", answer(func(found []clash) any { return int32(len(found)) })),
-		ask("IInterferenceDetectionMgr.GetInterferences", ">v", answer(func(found []clash) any {
-			return array(found, func(_ int, c clash) com.Object { return s.interference(d, c) })
-		})),
-	)
-}
-
-func (s *Simulator) interference(d *Doc, c clash) com.Object {
-	return s.within(d, nil,
-		get("IInterference.Volume", ">d", is(c.volume/(mm*mm*mm))),
-		get("IInterference.Components", ">v", func(args) any { return []any{s.component(d, c.a), s.component(d, c.b)} }),
-	)
 }

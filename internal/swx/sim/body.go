@@ -94,7 +94,11 @@ func (s *Simulator) body(h shape, i int, body solid.Solid) com.Object {
 			if err != nil || !square {
 				return solid.ErrBeyond
 			}
-			com.Assign(a[3+axis], map[bool]float64{false: box.Low[axis], true: box.High[axis]}[direction[axis] > 0]/mm)
+			end := box.Low
+			if direction[axis] > 0 {
+				end = box.High
+			}
+			com.Assign(a[3+axis], end[axis]/mm)
 			return true
 		}),
 		ask("IBody2.GetFaces", ">v", func(args) any {
@@ -154,58 +158,5 @@ func (s *Simulator) edge(h shape, i int, e solid.Edge) com.Object {
 			}
 			return metres(e.From, e.To)
 		}),
-	)
-}
-
-// lump is a part in its place.
-type lump struct {
-	*placed
-	solid.Solid
-	density float64
-}
-
-func (s *Simulator) massProperty(d *Doc) any {
-	lumps, err := s.lumps(d, d.root())
-	if err != nil {
-		return err
-	}
-	if len(lumps) == 0 {
-		return nil
-	}
-	var only []*placed
-	var mass, volume, area float64
-	var centre solid.XYZ
-	return s.within(d, nil,
-		put("IMassProperty2.UseSystemUnits", "b", func(args) {}),
-		put("IMassProperty2.IncludeHiddenBodiesOrComponents", "b", func(args) {}),
-		put("IMassProperty2.SelectedItems", "v", func(a args) {
-			objects, _ := a[0].([]com.Object)
-			for _, o := range objects {
-				if c, ok := subject[*placed](o); ok {
-					only = append(only, c)
-				}
-			}
-		}),
-		ask("IMassProperty2.Recalculate", ">b", func(args) any {
-			if len(d.Selected) > 0 {
-				return true // it measures the selection, which here has no volume
-			}
-			mass, volume, area, centre = 0, 0, 0, solid.XYZ{}
-			for _, l := range lumps {
-				if only == nil || slices.ContainsFunc(only, l.within) {
-					kg := l.Volume() / (mm * mm * mm) * l.density
-					mass, volume, area = mass+kg, volume+l.Volume()/(mm*mm*mm), area+l.Area()/(mm*mm)
-					centre = centre.Plus(kg, l.frame.Apply(l.Centroid()))
-				}
-			}
-			if mass > 0 {
-				centre = solid.XYZ{}.Plus(1/mass, centre)
-			}
-			return mass > 0
-		}),
-		get("IMassProperty2.Mass", ">d", reads(&mass)),
-		get("IMassProperty2.Volume", ">d", reads(&volume)),
-		get("IMassProperty2.SurfaceArea", ">d", reads(&area)),
-		get("IMassProperty2.CenterOfMass", ">v", func(args) any { return metres(centre) }),
 	)
 }

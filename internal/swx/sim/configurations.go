@@ -103,11 +103,13 @@ func (m *Model) set(dim *Dimension, value float64) {
 func (d *Doc) setEquation(i int, equation string, everywhere bool) {
 	name := leftSide(equation)
 	for _, c := range d.Configurations {
-		if _, own := c.Equations[name]; !own || everywhere {
-			if c.Equations == nil {
-				c.Equations = map[string]string{}
-			}
-			c.Equations[name] = map[bool]string{false: d.Equations[i], true: equation}[everywhere]
+		if c.Equations == nil {
+			c.Equations = map[string]string{}
+		}
+		if everywhere {
+			c.Equations[name] = equation
+		} else if _, own := c.Equations[name]; !own {
+			c.Equations[name] = d.Equations[i]
 		}
 	}
 	d.Equations[i], d.Configurations[0].Equations[name], d.Dirty = equation, equation, true
@@ -164,7 +166,7 @@ func (d *Doc) addConfiguration(name, parent string) *Configuration {
 	}
 	like := cmp.Or(d.configuration(parent), d.Configurations[0])
 	made := duplicate(like)
-	made.Name, made.Parent, made.NumberSource = name, parent, 1
+	made.Name, made.Parent, made.NumberSource = name, parent, numberFromDocument
 	for _, f := range d.Features {
 		if slices.Contains(f.SuppressedIn, like.Name) {
 			f.SuppressedIn = append(f.SuppressedIn, name)

@@ -1,12 +1,9 @@
 package sim
 
 import (
-	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"time"
-	"unicode"
 
 	"deskhand/internal/com"
 )
@@ -64,6 +61,14 @@ func reads[T any](field *T) func(args) any { return func(args) any { return *fie
 
 // writes stores a property's new value.
 func writes[T any](field *T) func(args) { return func(a args) { *field = a[0].(T) } }
+
+// when answers with a value if something holds, and otherwise with zero.
+func when[T any](holds bool, value T) (answer T) {
+	if holds {
+		answer = value
+	}
+	return answer
+}
 
 // handle is an object that a client holds.
 type handle struct {
@@ -176,143 +181,6 @@ func (s *Simulator) available(m member) error {
 		return com.ErrCallRejected
 	}
 	return nil
-}
-
-// trouble takes the mishap that is due at this call, and says whether any was waiting for it.
-func (s *Simulator) trouble(name string, changes bool) (Mishap, bool) {
-	i := slices.IndexFunc(s.Mishaps, func(m Mishap) bool { return m.Member == name && (changes || !m.Always) })
-	if i < 0 {
-		return Mishap{}, false
-	}
-	due := s.Mishaps[i]
-	if due.Skip > 0 {
-		s.Mishaps[i].Skip--
-		return Mishap{}, true
-	}
-	if !due.Always {
-		s.Mishaps = slices.Delete(s.Mishaps, i, i+1)
-	}
-	return due, true
-}
-
-func (s *Simulator) answer(m member, a args, trouble Mishap) any {
-	s.inert, s.late = trouble.What == Inert, trouble.What == Late
-	switch trouble.What {
-	case Ignored:
-		return nil
-	case Throws:
-		return com.ErrServerFault
-	case Rejected:
-		return com.ErrCallRejected
-	case RetryLater:
-		return com.ErrRetryLater
-	case OpensDialog:
-		return s.dialog("SOLIDWORKS")
-	case Crashes:
-		s.Quit()
-		return com.ErrCallFailed
-	case HostDies:
-		fmt.Fprintln(os.Stderr, "simulated death in", m.name, s.Save(s.dir))
-		os.Exit(3)
-	case UserSwitches:
-		if d := s.find(func(d *Doc) bool { return d.ID == trouble.Doc }); d != nil {
-			s.Show(d)
-		}
-	}
-	return m.run(a)
-}
-
-// dialog makes the call that is being answered block.
-func (s *Simulator) dialog(title string) any {
-	s.Dialog = title
-	return nil
-}
-
-// awaitDialog returns when someone has cleared the dialog from the file.
-func (s *Simulator) awaitDialog() error {
-	if err := s.Save(s.dir); err != nil {
-		return err
-	}
-	for s.Dialog != "" {
-		time.Sleep(20 * time.Millisecond)
-		if w, err := Load(s.dir); err == nil {
-			s.World = w
-		}
-	}
-	return com.Exception("the dialog was cancelled")
-}
-
-// args have been checked against the signature.
-type args []any
-
-func (a args) bool(i int) bool      { return a[i].(bool) }
-func (a args) int(i int) int32      { return a[i].(int32) }
-func (a args) float(i int) float64  { return a[i].(float64) }
-func (a args) length(i int) float64 { return a.float(i) * mm }
-func (a args) string(i int) string  { return a[i].(string) }
-
-// mm is how many the API's unit of length holds. The simulator works in millimetres.
-const mm = 1000
-
-// subject returns what an object argument stands for, if that is a T.
-func subject[T any](arg any) (T, bool) {
-	if h, ok := arg.(*handle); ok && (h.stale == nil || !h.stale()) {
-		t, ok := h.subject.(T)
-		return t, ok
-	}
-	var none T
-	return none, false
-}
-
-func coerce(params string, given []any) (args, error) {
-	switch {
-	case len(given) < len(params):
-		return nil, com.ErrParamNotOptional
-	case len(given) > len(params):
-		return nil, com.ErrBadParamCount
-	}
-	a := slices.Clone(given)
-	for i, want := range params {
-		held, byRef := com.Deref(a[i])
-		_, wholeVariant := a[i].(*any)
-		if unicode.IsUpper(want) {
-			if !byRef || wholeVariant != (want == 'V') || want != 'V' && letterOf(held) != unicode.ToLower(want) {
-				return nil, com.ErrTypeMismatch
-			}
-			continue
-		}
-		if byRef {
-			a[i] = held
-		}
-		if n, short := a[i].(int16); short && want != 'h' {
-			a[i] = int32(n)
-		}
-		if n, whole := a[i].(int32); whole && want == 'd' {
-			a[i] = float64(n)
-		}
-		if want != 'v' && letterOf(a[i]) != want {
-			return nil, com.ErrTypeMismatch
-		}
-	}
-	return a, nil
-}
-
-func letterOf(value any) rune {
-	switch value.(type) {
-	case bool:
-		return 'b'
-	case int16:
-		return 'h'
-	case int32:
-		return 'i'
-	case float64:
-		return 'd'
-	case string:
-		return 's'
-	case com.Object, com.Nothing:
-		return 'o'
-	}
-	return 'v'
 }
 
 // array wraps each item as an object. Like SOLIDWORKS, it gives no array at all for no items.

@@ -26,7 +26,7 @@ func (s *Simulator) doc(d *Doc) com.Object {
 		ask("IModelDoc2.GetSaveFlag", ">b", reads(&d.Dirty)),
 		ask("IModelDoc2.GetUpdateStamp", ">i", reads(&d.Stamp)),
 		ask("IModelDoc2.IsOpenedReadOnly", ">b", reads(&d.ReadOnly)),
-		get("IModelDoc2.LengthUnit", ">i", func(args) any { return map[bool]int32{true: 3}[d.Inches] }),
+		get("IModelDoc2.LengthUnit", ">i", func(args) any { return when(d.Inches, int32(3)) }),
 		get("IModelDoc2.Visible", ">b", func(args) any { return d.Window != 0 }),
 		put("IModelDoc2.Visible", "b", func(a args) {
 			if a.bool(0) {
@@ -98,7 +98,7 @@ func (s *Simulator) extension(d *Doc) com.Object {
 			f := d.named(a.string(0))
 			return f != nil && d.pick(Pick{Kind: "feature", Feature: f.ID, Mark: a.int(6)}, a.bool(5))
 		}),
-		get("IModelDocExtension.NeedsRebuild2", ">i", func(args) any { return map[bool]int32{true: 1}[!holds(s.ties(d), 1e-5)] }),
+		get("IModelDocExtension.NeedsRebuild2", ">i", func(args) any { return when(!holds(s.ties(d), 1e-5), int32(1)) }),
 		ask("IModelDocExtension.GetWhatsWrongCount", ">i", func(args) any { return int32(len(d.geometry().failed)) }),
 		ask("IModelDocExtension.GetWhatsWrong", "VVV>b", func(a args) any {
 			failed := d.geometry().failed

@@ -150,7 +150,7 @@ func (d *Doc) dimensionView(v *View, model *Doc) {
 func (s *Simulator) sheet(d *Doc, sheet *Sheet) com.Object {
 	return s.within(d, nil,
 		ask("ISheet.GetProperties2", ">v", func(args) any {
-			return []float64{12, 12, sheet.Scale[0], sheet.Scale[1], map[bool]float64{true: 1}[sheet.FirstAngle], sheet.Size[0] / mm, sheet.Size[1] / mm, 0}
+			return []float64{12, 12, sheet.Scale[0], sheet.Scale[1], when(sheet.FirstAngle, 1.0), sheet.Size[0] / mm, sheet.Size[1] / mm, 0}
 		}),
 		do("ISheet.SetScale", "ddbb>b", func(a args) any { sheet.Scale = [2]float64{a.float(0), a.float(1)}; return true }),
 	)
@@ -172,7 +172,7 @@ func (s *Simulator) drawingView(d *Doc, sheet *Sheet, v *View) com.Object {
 				v.Of.Configuration = model.configuration(a.string(0)).Name
 			}
 		}),
-		put("IView.UseSheetScale", "i", func(a args) { v.OwnScale = map[int32]float64{0: scale()}[a.int(0)] }),
+		put("IView.UseSheetScale", "i", func(a args) { v.OwnScale = when(a.int(0) == 0, scale()) }),
 		get("IView.ScaleDecimal", ">d", func(args) any { return scale() }),
 		put("IView.Position", "v", func(a args) {
 			if at, _ := a[0].([]float64); len(at) == 2 {
@@ -258,9 +258,11 @@ func (s *Simulator) partsList(d *Doc, configuration string) [][]string {
 		number, description := strings.TrimSuffix(baseName(key[0]), filepath.Ext(key[0])), ""
 		if part := s.loaded(key[0]); part != nil && part.configuration(key[1]) != nil {
 			c := part.configuration(key[1])
-			number = cmp.Or(map[int32]string{2: c.Name, 8: c.UserNumber}[c.NumberSource], number)
+			number = cmp.Or(map[int32]string{numberFromConfiguration: c.Name, numberFromUser: c.UserNumber}[c.NumberSource], number)
 			for _, p := range slices.Concat(part.Properties, c.Properties) {
-				description = map[bool]string{true: p.Resolved, false: description}[strings.EqualFold(p.Name, "Description")]
+				if strings.EqualFold(p.Name, "Description") {
+					description = p.Resolved
+				}
 			}
 		}
 		rows = append(rows, []string{fmt.Sprint(i + 1), number, description, fmt.Sprint(counts[key])})
@@ -270,7 +272,7 @@ func (s *Simulator) partsList(d *Doc, configuration string) [][]string {
 
 func (s *Simulator) table(d *Doc, t Table) com.Object {
 	return s.within(d, nil,
-		get("ITableAnnotation.Type", ">i", is(map[bool]int32{true: 2}[t.BOM])),
+		get("ITableAnnotation.Type", ">i", is(when(t.BOM, int32(2)))),
 		get("ITableAnnotation.RowCount", ">i", is(int32(len(t.Rows)))),
 		get("ITableAnnotation.ColumnCount", ">i", func(args) any { return int32(len(slices.Concat(t.Rows[:min(1, len(t.Rows))]...))) }),
 		get("ITableAnnotation.DisplayedText2", "iib>s", func(a args) any {

@@ -84,7 +84,7 @@ func (s *Simulator) export(d *Doc, path string, unsupported func() any) any {
 	content := placeholder(extension, model, s.inert)
 	picture := slices.Contains([]string{".pdf", ".png", ".jpg", ".jpeg", ".tif", ".tiff"}, extension)
 	flat := extension == ".dxf" || extension == ".dwg"
-	const preferenceSTLOneFile, preferenceDXFSheets, allSheets = 72, 253, 2
+	const allSheets = 2
 	switch {
 	case extension == ".wrl", extension == ".stl" && s.Toggles[preferenceSTLInfo], extension == ".3mf" && s.Toggles[preference3MFInfo]:
 		return s.dialog("Export Options")

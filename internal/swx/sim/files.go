@@ -91,7 +91,6 @@ func (w *World) adopt(path string, file *stored, lightweight bool) *Doc {
 func (s *Simulator) openDoc(a args) any {
 	const silent, readOnly, overrideDefault, lightweight = 1, 2, 64, 128
 	const notFound, invalidType, sameTitle, alreadyOpen = int32(2), int32(1024), int32(65536), int32(128)
-	const preferenceLightweight = 25
 	path, options := a.string(0), a.int(2)
 	fail := func(code int32) any { com.Assign(a[4], code); return nil }
 	d := s.loaded(path)

@@ -16,7 +16,10 @@ func (s *Simulator) featureManager(d *Doc) com.Object {
 		do("IFeatureManager.FeatureExtrusion3", "bbbiiddbbbbddbbbbbbbidb>o", func(a args) any { return s.extrude(d, bossType, a.bool(2), a) }),
 		do("IFeatureManager.FeatureCut4", "bbbiiddbbbbddbbbbbbbbbbidbb>o", func(a args) any { return s.extrude(d, cutType, !a.bool(2), a) }),
 		do("IFeatureManager.FeatureRevolve2", "bbbbbbiiddbbddiddbbb>o", func(a args) any {
-			kind := map[bool]string{false: revolveType, true: revolvedCutType}[a.bool(3)]
+			kind := revolveType
+			if a.bool(3) {
+				kind = revolvedCutType
+			}
 			return s.add(d, &Feature{
 				Type: kind, Uses: slices.Concat(d.pickedFeatures(0), d.pickedFeatures(4), d.pickedFeatures(16)), Flip: a.bool(4),
 				Dimensions: []*Dimension{newDimension("D1", angleKind, a.float(8)*180/math.Pi)},

@@ -42,20 +42,23 @@ func (w *World) convert(path string, file *sldfile.File) (*stored, error) {
 		if err != nil {
 			return nil, err
 		}
-		made := &Configuration{Name: c.Name, Parent: c.Parent, UserNumber: c.UserPartNumber, NumberSource: 1, ChildDisplay: 2,
+		made := &Configuration{Name: c.Name, Parent: c.Parent, UserNumber: c.UserPartNumber, NumberSource: numberFromDocument, ChildDisplay: showChildren,
 			Material: materials[c.Name].Name, Properties: properties(specific)}
 		if c.Flags&sldfile.OwnPartNumber != 0 {
-			made.NumberSource = map[bool]int32{true: 2, false: 8}[c.UserPartNumber == ""]
+			made.NumberSource = numberFromUser
+			if c.UserPartNumber == "" {
+				made.NumberSource = numberFromConfiguration
+			}
 		}
 		if c.Flags&sldfile.HidesChildren != 0 {
-			made.ChildDisplay = 1
+			made.ChildDisplay = hideChildren
 		}
 		if out.Kind == Assembly && tree != nil && tree.Root(c.Name) != nil {
 			for _, child := range tree.Root(c.Name).Components {
 				made.Components = append(made.Components, w.convertComponent(out, file, tree.Files[0].Path, child))
 			}
 		}
-		out.Configurations = slices.Insert(out.Configurations, map[bool]int{false: len(out.Configurations)}[c.Active], made)
+		out.Configurations = slices.Insert(out.Configurations, when(!c.Active, len(out.Configurations)), made)
 	}
 	if out.Configurations == nil {
 		return nil, sldfile.ErrDamaged

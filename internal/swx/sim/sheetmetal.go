@@ -25,7 +25,10 @@ func (s *Simulator) baseFlange(d *Doc, a args) any {
 	if made := withoutResult(s.add(d, gauge), true); made != true {
 		return made
 	}
-	f := &Feature{Type: flangeType, Uses: append(sketch, gauge.ID), Flip: !a.bool(1), Forward: map[bool]float64{false: 1, true: -1}[a.bool(5)]}
+	f := &Feature{Type: flangeType, Uses: append(sketch, gauge.ID), Flip: !a.bool(1), Forward: 1}
+	if a.bool(5) {
+		f.Forward = -1
+	}
 	if a.length(3) > 0 {
 		f.Dimensions = []*Dimension{newDimension("D2", lengthKind, a.length(3))}
 	}

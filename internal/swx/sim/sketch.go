@@ -146,7 +146,11 @@ func (s *Simulator) sketch(d *Doc, f *Feature) com.Object {
 		ask("ISketch.GetConstrainedStatus", ">i", func(args) any { return f.Sketch.status(f.Dimensions) }),
 		ask("ISketch.GetReferenceEntity", "I>o", func(a args) any {
 			const face, plane = int32(2), int32(4)
-			com.Assign(a[0], map[bool]int32{true: face, false: plane}[f.Entities != nil])
+			if f.Entities != nil {
+				com.Assign(a[0], face)
+			} else {
+				com.Assign(a[0], plane)
+			}
 			return nil
 		}),
 		ask("ISketch.GetSketchPoints2", ">v", func(args) any {

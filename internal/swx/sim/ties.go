@@ -139,7 +139,10 @@ func solveTies(ties []tie) bool {
 	}
 	for _, together := range []bool{false, true} {
 		for _, lead := range []*Component{last.on[1], last.on[0]} {
-			moving := map[bool][]*Component{false: {lead}, true: all}[together]
+			moving := []*Component{lead}
+			if together {
+				moving = all
+			}
 			for _, start := range startsFor(lead, last) {
 				if lead.Placement = start; converges(ties, moving) {
 					return true

@@ -1,7 +1,6 @@
 package sim
 
 import (
-	"math"
 	"slices"
 	"strings"
 
@@ -45,24 +44,6 @@ const (
 	sheetMetalType, flangeType, flatType = "SheetMetal", "SMBaseFlange", "FlatPattern"
 )
 
-// Dimension is in millimetres, degrees or instances. Geometry follows Built until the next rebuild.
-type Dimension struct {
-	Name         string
-	Kind         int32
-	Value, Built float64
-	Driven       bool `json:",omitempty"`
-	// In has its value in each configuration that is not active, once they differ.
-	In map[string]float64 `json:",omitempty"`
-}
-
-const lengthKind, angleKind, countKind = 0, 1, 2
-
-func newDimension(name string, kind int32, value float64) *Dimension {
-	return &Dimension{Name: name, Kind: kind, Value: value, Built: value}
-}
-
-func (d *Dimension) perSystemUnit() float64 { return [...]float64{mm, 180 / math.Pi, 1}[d.Kind] }
-
 func (w *World) emptyModel(kind int) Model {
 	m := Model{Kind: kind}
 	if kind == Drawing {
@@ -70,7 +51,7 @@ func (w *World) emptyModel(kind int) Model {
 		m.Features = []*Feature{{ID: 1, Name: m.Sheets[0].Name, Type: "DrSheet", Fixed: true}}
 		return m
 	}
-	m.Configurations = []*Configuration{{Name: w.word("Default"), NumberSource: 1, ChildDisplay: 2}}
+	m.Configurations = []*Configuration{{Name: w.word("Default"), NumberSource: numberFromDocument, ChildDisplay: showChildren}}
 	add := func(name, kind string, frame *solid.Frame) {
 		m.Features = append(m.Features, &Feature{ID: len(m.Features) + 1, Name: w.word(name), Type: kind, Fixed: true, Frame: frame})
 	}
@@ -110,18 +91,6 @@ func (m *Model) feature(id int) *Feature {
 
 func (m *Model) named(name string) *Feature {
 	return m.findFeature(func(f *Feature) bool { return strings.EqualFold(f.Name, name) })
-}
-
-func (m *Model) dimension(fullName string) (*Feature, *Dimension) {
-	parts := strings.Split(fullName+"@", "@")
-	if f := m.named(parts[1]); f != nil {
-		for _, d := range f.Dimensions {
-			if strings.EqualFold(d.Name, parts[0]) {
-				return f, d
-			}
-		}
-	}
-	return nil, nil
 }
 
 // level lists the top of the tree, or the mates under it.
@@ -225,7 +194,7 @@ func (s *Simulator) feature(d *Doc, f *Feature) com.Object {
 		}),
 		do("IFeature.Select2", "bi>b", func(a args) any { return d.pick(Pick{Kind: "feature", Feature: f.ID, Mark: a.int(1)}, a.bool(0)) }),
 		ask("IFeature.GetSpecificFeature2", ">o", func(args) any { return s.specific(d, f) }),
-		ask("IFeature.GetErrorCode2", "B>i", func(args) any { return map[bool]int32{true: f.errorCode()}[slices.Contains(d.geometry().failed, f)] }),
+		ask("IFeature.GetErrorCode2", "B>i", func(args) any { return when(slices.Contains(d.geometry().failed, f), f.errorCode()) }),
 		ask("IFeature.GetFirstDisplayDimension", ">o", func(args) any { next = 1; return shown(0) }),
 		ask("IFeature.GetNextDisplayDimension", "o>o", func(a args) any {
 			if _, ok := subject[*Dimension](a[0]); !ok {
@@ -277,40 +246,4 @@ func (s *Simulator) deleteSelection(d *Doc) bool {
 	d.Selected = nil
 	d.Touch()
 	return true
-}
-
-func (s *Simulator) displayDimension(d *Doc, f *Feature, dim *Dimension) com.Object {
-	return s.within(d, dim, ask("IDisplayDimension.GetDimension2", "i>o", func(args) any { return s.dimension(d, f, dim) }))
-}
-
-func (s *Simulator) dimension(d *Doc, f *Feature, dim *Dimension) com.Object {
-	return s.within(d, nil,
-		get("IDimension.FullName", ">s", func(args) any { return dim.Name + "@" + f.Name + "@" + s.Title(d) + ".Part" }),
-		put("IDimension.Name", "s", func(a args) {
-			if _, taken := d.dimension(a.string(0) + "@" + f.Name); taken == nil {
-				dim.Name = a.string(0)
-			}
-		}),
-		ask("IDimension.GetType", ">i", is(dim.Kind)),
-		get("IDimension.DrivenState", ">i", is(map[bool]int32{true: 1, false: 2}[dim.Driven])),
-		ask("IDimension.GetSystemValue3", "iv>v", func(a args) any {
-			if c := d.scope(a.int(0), a[1]); c != nil {
-				return []float64{d.valueIn(dim, c) / dim.perSystemUnit()}
-			}
-			return nil
-		}),
-		do("IDimension.SetSystemValue3", "div>i", func(a args) any {
-			switch {
-			case dim.Driven:
-				return int32(3)
-			case a.float(0) <= 0:
-				return int32(2)
-			}
-			d.set(dim, a.float(0)*dim.perSystemUnit())
-			if d.Dirty = true; a.int(1) != thisConfiguration || s.inert {
-				dim.In = nil
-			}
-			return int32(0)
-		}),
-	)
 }

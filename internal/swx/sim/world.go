@@ -111,6 +111,12 @@ type Configuration struct {
 	Equations map[string]string `json:",omitempty"`
 }
 
+// What a Configuration's NumberSource and ChildDisplay can be.
+const (
+	numberFromDocument, numberFromConfiguration, numberFromUser = 1, 2, 8
+	hideChildren, showChildren                                  = 1, 2
+)
+
 type Component struct {
 	Name, Path, Configuration               string
 	Suppressed, Excluded, Envelope, Virtual bool
@@ -128,34 +134,17 @@ type Pick struct {
 	Mark    int32
 }
 
-// Mishap is something that goes wrong at a call.
-type Mishap struct {
-	Member string // without its interface
-	Skip   int    // how many calls of it go well first
-	What   Trouble
-	Doc    int // for UserSwitches
-	// Always repeats it at each call that changes something.
-	Always bool
-}
-
-type Trouble string
-
+// The preferences that change what the simulator does.
 const (
-	Ignored      Trouble = "ignored" // the call does nothing and returns null, false or 0
-	Inert        Trouble = "inert"   // it makes a feature that changes nothing, or a file with no content
-	Late         Trouble = "late"    // it returns while the file that it writes has only a header
-	Throws       Trouble = "throws"
-	Rejected     Trouble = "rejected" // busy
-	RetryLater   Trouble = "retryLater"
-	OpensDialog  Trouble = "dialog"
-	Crashes      Trouble = "crashes"
-	HostDies     Trouble = "hostDies" // the calling process exits; only when the simulator is inside it
-	UserSwitches Trouble = "userSwitches"
+	preferenceAskForDimension = 10
+	preferenceNoDXFMap        = 21
+	preferenceLightweight     = 25
+	preferenceSTLInfo         = 70
+	preferenceSTLOneFile      = 72
+	preferenceDXFSheets       = 253
+	preference3MFInfo         = 643
+	preferenceInterconnect    = 691
 )
-
-const preferenceNoDXFMap = 21
-
-const preferenceAskForDimension, preferenceSTLInfo, preference3MFInfo, preferenceInterconnect = 10, 70, 643, 691
 
 func newWorld() *World {
 	w := &World{

@@ -71,7 +71,7 @@ func (a App) DocumentCount() int { return int(a.call("ISldWorks.GetDocumentCount
 // Documents includes those loaded only as references. Compare an empty list with DocumentCount.
 func (a App) Documents() []Doc { return objects[Doc](a.call("ISldWorks.GetDocuments")) }
 
-// Templates yields the candidates for a new document, best first. Any may be empty or missing.
+// Templates lists the candidates for a new document, best first. Any may be empty or missing.
 func (a App) Templates(kind DocKind) []string {
 	const (
 		part     int32 = 8  // swDefaultTemplatePart

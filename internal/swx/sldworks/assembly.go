@@ -120,13 +120,15 @@ func (d Doc) PatternComponents(seeds []Component, axis Feature, p ComponentPatte
 	)
 	d.selectOnly(pick(2, axis), pick(1, seeds...))
 	manager := d.manager("IModelDoc2.FeatureManager")
-	data := manager.call("IFeatureManager.CreateDefinition", map[bool]int32{false: linear, true: circular}[p.Circular]).object()
+	var data object
 	if p.Circular {
+		data = manager.call("IFeatureManager.CreateDefinition", circular).object()
 		data.put("ILocalCircularPatternFeatureData.TotalInstances", int32(p.Count))
 		data.put("ILocalCircularPatternFeatureData.EqualSpacing", true)
 		data.put("ILocalCircularPatternFeatureData.Spacing", radians(p.Extent))
 		data.put("ILocalCircularPatternFeatureData.ReverseDirection", p.Flip)
 	} else {
+		data = manager.call("IFeatureManager.CreateDefinition", linear).object()
 		data.put("ILocalLinearPatternFeatureData.D1TotalInstances", int32(p.Count))
 		data.put("ILocalLinearPatternFeatureData.D1Spacing", metres(p.Extent))
 		data.put("ILocalLinearPatternFeatureData.D1ReverseDirection", p.Flip)

@@ -25,8 +25,6 @@ func (b Body) Size() (volume, area float64, centroid Vector) {
 	return n[3] * mm3PerM3, n[4] * mm2PerM2, position(n)
 }
 
-const mm2PerM2, mm3PerM3 = 1e6, 1e9
-
 // Furthest returns the body's last point along a direction. It is exact, unlike the API's boxes.
 func (b Body) Furthest(direction Vector) Vector {
 	var p [3]float64
@@ -115,11 +113,11 @@ type Mass struct {
 }
 
 // Mass measures the given components, or else the whole model, hidden bodies included. Nothing may
-// be selected. It is false when there is no solid.
-func (d Doc) Mass(only ...Component) (Mass, bool) {
+// be selected. It is zero when there is no solid.
+func (d Doc) Mass(only ...Component) Mass {
 	m := d.extension().call("IModelDocExtension.CreateMassProperty2").object()
 	if !m.Exists() {
-		return Mass{}, false
+		return Mass{}
 	}
 	m.put("IMassProperty2.UseSystemUnits", true)
 	m.put("IMassProperty2.IncludeHiddenBodiesOrComponents", true)
@@ -134,5 +132,5 @@ func (d Doc) Mass(only ...Component) (Mass, bool) {
 		Volume:    m.get("IMassProperty2.Volume").float() * mm3PerM3,
 		Area:      m.get("IMassProperty2.SurfaceArea").float() * mm2PerM2,
 		Centre:    position(m.get("IMassProperty2.CenterOfMass").numbers(3)),
-	}, true
+	}
 }

@@ -21,6 +21,8 @@ import (
 
 const (
 	mmPerMetre       = 1000
+	mm2PerM2         = 1e6
+	mm3PerM3         = 1e9
 	degreesPerRadian = 180 / math.Pi
 )
 
@@ -38,7 +40,7 @@ type conversation struct {
 	managers map[managerKey]object
 	calls    int
 	patience time.Duration
-	observe  func(member string)
+	observe  func(member string) // lets the test against the API see the interface, which Invoke does not
 }
 
 type object struct {

@@ -3,6 +3,8 @@ package sldworks
 import (
 	"path/filepath"
 	"strings"
+
+	"deskhand/internal/com"
 )
 
 // DocKind tells parts, assemblies and drawings apart.
@@ -122,8 +124,7 @@ func (d Doc) SaveCopy(path string) error {
 
 func (d Doc) saveAs(path string, options int32) error {
 	var failures int32
-	none := object{}.argument()
-	if !d.extension().call("IModelDocExtension.SaveAs3", path, int32(0), options, none, none, &failures, new(int32)).bool() {
+	if !d.extension().call("IModelDocExtension.SaveAs3", path, int32(0), options, com.Nothing{}, com.Nothing{}, &failures, new(int32)).bool() {
 		return saveError(failures)
 	}
 	return nil

@@ -3,6 +3,8 @@ package sldworks
 import (
 	"os"
 	"path/filepath"
+
+	"deskhand/internal/com"
 )
 
 type (
@@ -96,7 +98,7 @@ func (v View) Outline() (box [4]float64) {
 func (d Doc) selectView(v View) {
 	name := v.Name()
 	d.call("IDrawingDoc.ActivateView", name)
-	d.extension().call("IModelDocExtension.SelectByID2", name, "DRAWINGVIEW", 0.0, 0.0, 0.0, false, int32(0), object{}.argument(), int32(0))
+	d.extension().call("IModelDocExtension.SelectByID2", name, "DRAWINGVIEW", 0.0, 0.0, 0.0, false, int32(0), com.Nothing{}, int32(0))
 }
 
 // ShowDimensions brings the model's dimensions that are marked for drawings into one view, unless another has them.

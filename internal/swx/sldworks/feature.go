@@ -81,7 +81,11 @@ func (f Feature) SetSuppressed(on bool) {
 		suppress   int32 = 0 // swSuppressFeature
 		unsuppress int32 = 1 // swUnSuppressFeature
 	)
-	f.call("IFeature.SetSuppression2", map[bool]int32{true: suppress, false: unsuppress}[on], thisConfiguration, nil)
+	action := unsuppress
+	if on {
+		action = suppress
+	}
+	f.call("IFeature.SetSuppression2", action, thisConfiguration, nil)
 }
 
 // Feature finds one at the top of the tree. An assembly has a member of the same name and signature.

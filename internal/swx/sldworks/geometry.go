@@ -33,8 +33,7 @@ func (t Transform) Apply(p Vector) Vector {
 
 // Then is t followed by u.
 func (t Transform) Then(u Transform) Transform {
-	turn := Transform{Axes: u.Axes}
-	return Transform{[3]Vector{turn.Apply(t.Axes[0]), turn.Apply(t.Axes[1]), turn.Apply(t.Axes[2])}, u.Apply(t.Origin)}
+	return Transform{[3]Vector{u.Turn(t.Axes[0]), u.Turn(t.Axes[1]), u.Turn(t.Axes[2])}, u.Apply(t.Origin)}
 }
 
 // Undo returns the point that Apply takes to p.

@@ -99,7 +99,11 @@ func (c Component) Fixed() bool { return c.call("IComponent2.IsFixed").bool() }
 // Fix gives no sign of refusal: read it back.
 func (d Doc) Fix(c Component, on bool) {
 	d.selectOnly(pick(0, c))
-	d.call(map[bool]string{true: "IAssemblyDoc.FixComponent", false: "IAssemblyDoc.UnfixComponent"}[on])
+	if on {
+		d.call("IAssemblyDoc.FixComponent")
+	} else {
+		d.call("IAssemblyDoc.UnfixComponent")
+	}
 	d.ClearSelection()
 }
 

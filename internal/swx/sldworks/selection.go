@@ -1,5 +1,7 @@
 package sldworks
 
+import "deskhand/internal/com"
+
 // Selection is a document's list of selected things.
 type Selection struct{ object }
 
@@ -51,7 +53,7 @@ func (d Doc) selectOnly(groups ...picks) {
 
 func (s Selection) data(mark int32) any {
 	if mark == 0 {
-		return object{}.argument()
+		return com.Nothing{}
 	}
 	data := s.call("ISelectionMgr.CreateSelectData").object()
 	data.put("ISelectData.Mark", mark)
