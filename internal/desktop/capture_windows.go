@@ -11,45 +11,38 @@ import (
 	"golang.org/x/sys/windows"
 )
 
-var gdi32 = windows.NewLazySystemDLL("gdi32.dll")
-
-//go:uintptrescapes
-func draw(proc *windows.LazyProc, args ...uintptr) uintptr {
-	result, _, _ := proc.Call(args...)
-	return result
-}
-
 // Capture has a window draw itself, so the picture holds nothing of the windows that cover it.
 func Capture(window int64) (*image.RGBA, error) {
 	runtime.LockOSThread()
 	defer runtime.UnlockOSThread()
-	if setAwareness := user32("SetThreadDpiAwarenessContext"); setAwareness.Find() == nil {
+	const setAwareness = "SetThreadDpiAwarenessContext"
+	if user32DLL.NewProc(setAwareness).Find() == nil {
 		const perMonitor = ^uintptr(2) // or a scaled display gives a cropped picture
-		defer draw(setAwareness, draw(setAwareness, perMonitor))
+		defer user32(setAwareness, user32(setAwareness, perMonitor))
 	}
 	h, size := uintptr(window), describeStacked(windows.HWND(window)).Rect.Size()
-	source := draw(user32("GetWindowDC"), h)
+	source := user32("GetWindowDC", h)
 	if source == 0 || size.X <= 0 || size.Y <= 0 {
 		return nil, fmt.Errorf("window %d has closed", window)
 	}
-	defer draw(user32("ReleaseDC"), h, source)
-	canvas := draw(gdi32.NewProc("CreateCompatibleDC"), source)
-	defer draw(gdi32.NewProc("DeleteDC"), canvas)
+	defer user32("ReleaseDC", h, source)
+	canvas := gdi32("CreateCompatibleDC", source)
+	defer gdi32("DeleteDC", canvas)
 	const onePlane32Bits = 32<<16 | 1
 	header := [11]int32{40, int32(size.X), -int32(size.Y), onePlane32Bits}
 	var bits *byte
-	bitmap := draw(gdi32.NewProc("CreateDIBSection"), canvas, uintptr(unsafe.Pointer(&header)), 0, uintptr(unsafe.Pointer(&bits)), 0, 0)
+	bitmap := gdi32("CreateDIBSection", canvas, uintptr(unsafe.Pointer(&header)), 0, uintptr(unsafe.Pointer(&bits)), 0, 0)
 	if bitmap == 0 {
 		return nil, errors.New("there is no memory for the picture")
 	}
-	defer draw(gdi32.NewProc("DeleteObject"), bitmap)
-	defer draw(gdi32.NewProc("SelectObject"), canvas, draw(gdi32.NewProc("SelectObject"), canvas, bitmap))
+	defer gdi32("DeleteObject", bitmap)
+	defer gdi32("SelectObject", canvas, gdi32("SelectObject", canvas, bitmap))
 
 	pixels := unsafe.Slice(bits, 4*size.X*size.Y)
-	blank := func() bool { draw(gdi32.NewProc("GdiFlush")); return bytes.Equal(pixels[4:], pixels[:len(pixels)-4]) }
+	blank := func() bool { gdi32("GdiFlush"); return bytes.Equal(pixels[4:], pixels[:len(pixels)-4]) }
 	const fullContent, copySource = 2, 0xCC0020
-	if draw(user32("PrintWindow"), h, canvas, fullContent); blank() {
-		draw(gdi32.NewProc("BitBlt"), canvas, 0, 0, uintptr(size.X), uintptr(size.Y), source, 0, 0, copySource)
+	if user32("PrintWindow", h, canvas, fullContent); blank() {
+		gdi32("BitBlt", canvas, 0, 0, uintptr(size.X), uintptr(size.Y), source, 0, 0, copySource)
 	}
 	if blank() {
 		return nil, fmt.Errorf("window %d gave a blank picture", window)

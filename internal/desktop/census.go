@@ -4,6 +4,7 @@ package desktop
 
 import (
 	"image"
+	"slices"
 	"strings"
 )
 
@@ -32,12 +33,7 @@ type Thread struct {
 
 // Is reports whether the process runs one of these executables.
 func (p Process) Is(images ...string) bool {
-	for _, name := range images {
-		if strings.EqualFold(p.Image, name) {
-			return true
-		}
-	}
-	return false
+	return slices.ContainsFunc(images, func(name string) bool { return strings.EqualFold(p.Image, name) })
 }
 
 // Window is a visible top-level window.

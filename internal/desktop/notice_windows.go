@@ -4,21 +4,10 @@ import (
 	"context"
 	"fmt"
 	"runtime"
-	"sync"
 	"time"
 	"unsafe"
 
 	"golang.org/x/sys/windows"
-)
-
-var (
-	noticeUser32        = windows.NewLazySystemDLL("user32.dll")
-	noticeCreateWindow  = noticeUser32.NewProc("CreateWindowExW")
-	noticeDestroyWindow = noticeUser32.NewProc("DestroyWindow")
-	noticeLoadIcon      = noticeUser32.NewProc("LoadIconW")
-	noticePostMessage   = noticeUser32.NewProc("PostMessageW")
-	noticeThreadWindows = noticeUser32.NewProc("EnumThreadWindows")
-	noticeShellIcon     = windows.NewLazySystemDLL("shell32.dll").NewProc("Shell_NotifyIconW")
 )
 
 // trayIcon is NOTIFYICONDATAW.
@@ -49,30 +38,22 @@ func Notify(_ context.Context, notice Notice) error {
 	go func() {
 		runtime.LockOSThread() // the window lives and dies with this thread
 		icon := trayIcon{size: uint32(unsafe.Sizeof(trayIcon{})), id: 1, flags: withIconTipAndText}
-		icon.window, _, _ = noticeCreateWindow.Call(0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("STATIC"))), 0, 0, 0, 0, 0, 0, messageOnly, 0, 0, 0)
-		icon.icon, _, _ = noticeLoadIcon.Call(0, informationIcon)
+		icon.window = user32("CreateWindowExW", 0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("STATIC"))), 0, 0, 0, 0, 0, 0, messageOnly, 0, 0, 0)
+		icon.icon = user32("LoadIconW", 0, informationIcon)
 		clipInto(icon.tip[:], notice.Program)
 		clipInto(icon.title[:], notice.Title)
 		clipInto(icon.body[:], notice.Body)
-		if ok, _, _ := noticeShellIcon.Call(add, uintptr(unsafe.Pointer(&icon))); ok == 0 {
+		if try(shell32DLL, "Shell_NotifyIconW", add, uintptr(unsafe.Pointer(&icon))) != nil {
 			shown <- fmt.Errorf("%w: it has no taskbar", ErrNoPrompt)
 			return
 		}
 		shown <- nil
 		time.Sleep(time.Minute)
-		_, _, _ = noticeShellIcon.Call(remove, uintptr(unsafe.Pointer(&icon)))
-		_, _, _ = noticeDestroyWindow.Call(icon.window)
+		_ = try(shell32DLL, "Shell_NotifyIconW", remove, uintptr(unsafe.Pointer(&icon))) // the icon goes with its window anyway
+		user32("DestroyWindow", icon.window)
 	}()
 	return <-shown
 }
-
-var closeNotice = sync.OnceValue(func() uintptr {
-	return windows.NewCallback(func(window, _ uintptr) uintptr {
-		const wmClose = 0x10
-		_, _, _ = noticePostMessage.Call(window, wmClose, 0, 0)
-		return 1
-	})
-})
 
 // Ask shows a message box. OK has no shortcut key, and Cancel is the default.
 func Ask(ctx context.Context, notice Notice, choice string) (bool, error) {
@@ -99,6 +80,8 @@ func Ask(ctx context.Context, notice Notice, choice string) (bool, error) {
 		case <-ended:
 		case <-again: // the box was not up yet
 		}
-		_, _, _ = noticeThreadWindows.Call(uintptr(id), closeNotice(), 0)
+		for _, box := range enumerate(func(callback uintptr) { user32("EnumThreadWindows", uintptr(id), callback, 0) }) {
+			_ = Post(int64(box), Close) // it is posted again until the box has gone
+		}
 	}
 }

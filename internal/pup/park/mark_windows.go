@@ -4,16 +4,10 @@ import (
 	"context"
 	"strings"
 	"sync"
-	"unsafe"
 
 	"golang.org/x/sys/windows"
-)
 
-var (
-	markUser32         = windows.NewLazySystemDLL("user32.dll")
-	getWindowText      = markUser32.NewProc("InternalGetWindowText")
-	sendMessageTimeout = markUser32.NewProc("SendMessageTimeoutW")
-	flashWindowEx      = markUser32.NewProc("FlashWindowEx")
+	"deskhand/internal/desktop"
 )
 
 // marked has a lock of its own, since parking holds the desk's for seconds.
@@ -60,16 +54,7 @@ func (d *win32) Flash(ctx context.Context, w Window, on bool) State {
 		if state = UserForeground; windows.GetForegroundWindow() == h {
 			return
 		}
-		const taskbarUntilForeground = 0x2 | 0xc
-		request := struct { // FLASHWINFO
-			size        uint32
-			window      windows.HWND
-			flags, _, _ uint32
-		}{window: h}
-		if request.size = uint32(unsafe.Sizeof(request)); on {
-			request.flags = taskbarUntilForeground
-		}
-		_, _, _ = flashWindowEx.Call(uintptr(unsafe.Pointer(&request)))
+		desktop.Flash(h, on)
 		state, m.flash = Backgrounded, m.flash.after(on)
 	})
 	return state
@@ -89,17 +74,10 @@ func (all *marked) refresh() {
 
 // refresh puts the suffix back after the browser has set a new title, and notices the user's visit.
 func (m *marking) refresh(h windows.HWND) {
-	const setText, abortIfHung, milliseconds = 0x0c, 0x2, 200
 	if windows.GetForegroundWindow() == h {
 		m.flash = m.flash.after(false)
 	}
-	if now := title(h); !strings.HasSuffix(now, m.suffix) {
-		_, _, _ = sendMessageTimeout.Call(uintptr(h), setText, 0, uintptr(unsafe.Pointer(windows.StringToUTF16Ptr(now+m.suffix))), abortIfHung, milliseconds, 0)
+	if now := desktop.Title(h); !strings.HasSuffix(now, m.suffix) {
+		desktop.SetTitle(h, now+m.suffix)
 	}
-}
-
-func title(h windows.HWND) string {
-	var text [8192]uint16
-	_, _, _ = getWindowText.Call(uintptr(h), uintptr(unsafe.Pointer(&text)), uintptr(len(text)))
-	return windows.UTF16ToString(text[:])
 }

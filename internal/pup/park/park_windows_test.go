@@ -163,8 +163,8 @@ func TestWin32KeepsTheSuffixAndSeesTheUsersVisit(t *testing.T) {
 	desk.Park(t.Context(), browser)
 	desk.Mark(t.Context(), browser, " (session: a)")
 	call("SetWindowTextW", uintptr(browser.handle), uintptr(unsafe.Pointer(windows.StringToUTF16Ptr("Zoë's shop"))))
-	if !cond.Poll(t.Context(), time.Minute, func() bool { return title(browser.handle) == "Zoë's shop (session: a)" }) {
-		t.Errorf("the title is %q", title(browser.handle))
+	if !cond.Poll(t.Context(), time.Minute, func() bool { return desktop.Title(browser.handle) == "Zoë's shop (session: a)" }) {
+		t.Errorf("the title is %q", desktop.Title(browser.handle))
 	}
 	if desk.Flash(t.Context(), browser, true) != Backgrounded || desk.Mark(t.Context(), browser, "") != (Marks{uint64(browser.handle), FlashPending}) {
 		t.Error("the flash is not pending")
