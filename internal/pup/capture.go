@@ -5,12 +5,8 @@ import (
 	"context"
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"strings"
-	"time"
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
@@ -19,43 +15,6 @@ import (
 	"deskhand/internal/pup/picture"
 	"deskhand/internal/pup/session"
 )
-
-// withOutput is the part of an input that says where a file goes.
-type withOutput struct {
-	OutputPath verb.OutputPath `json:"outputPath" doc:"a new file; by default one in pup's scratch folder, kept for two days"`
-}
-
-// needs refuses a path whose extension would belie the file's content.
-func (in withOutput) needs(extension string) error {
-	if in.OutputPath != "" && !strings.EqualFold(filepath.Ext(string(in.OutputPath)), extension) {
-		return verb.Fail(verb.CodeInvalidArguments, "outputPath must end in %s", extension)
-	}
-	return nil
-}
-
-// saved is the reply of a verb that writes one file.
-type saved struct {
-	OutputPath string `json:"outputPath"`
-	Size       int64  `json:"size" doc:"in bytes"`
-}
-
-// save writes the caller's file, or a scratch file with this name.
-func (in withOutput) save(call *verb.Call, name string, write func(io.Writer) error) (out saved, err error) {
-	if out.OutputPath = string(in.OutputPath); out.OutputPath == "" {
-		if out.OutputPath, err = call.Scratch(name); err != nil {
-			return out, err
-		}
-	}
-	if err := call.WriteFile(out.OutputPath, write); err != nil {
-		return out, err
-	}
-	info, err := os.Stat(out.OutputPath)
-	if err != nil {
-		return out, err
-	}
-	out.Size = info.Size()
-	return out, nil
-}
 
 // withPage is the part of an input that captures a page other than the tab's own.
 type withPage struct {
@@ -190,46 +149,6 @@ func pdf(ctx context.Context, t turn, in pdfIn) (saved, error) {
 	})
 }
 
-type recordIn struct {
-	Format string `json:"format" enum:"mp4,avi" doc:"mp4 (AV1) by default; avi (Motion JPEG) on a browser that cannot encode video"`
-	onTab
-}
-
-type recordOut struct {
-	Format string `json:"format"`
-}
-
-type recordStopIn struct {
-	withOutput
-	inSession
-}
-
-type recordStopOut struct {
-	saved
-	Seconds float64 `json:"seconds"`
-}
-
-func recordStop(ctx context.Context, t turn, in recordStopIn) (out recordStopOut, err error) {
-	recording := t.session.Recording()
-	if recording == nil {
-		return out, verb.Fail("not_recording", "session %s is not being recorded", t.session.Name).WithHint("Begin with record_start.")
-	}
-	if err := in.needs("." + recording.Format); err != nil {
-		return out, fmt.Errorf("%w; the recording goes on", err)
-	}
-	// The recording is given up only once its file is open, so a bad path loses nothing.
-	out.saved, err = in.save(t.call, "recording."+recording.Format, func(w io.Writer) error {
-		t.session.TakeRecording()
-		out.Seconds = time.Since(recording.Started).Round(10 * time.Millisecond).Seconds()
-		err := recording.Stop(ctx, w)
-		if errors.Is(err, cdp.ErrDetached) || errors.Is(err, cdp.ErrClosed) {
-			return verb.Fail("recording_lost", "the tab closed before its recording was stopped").WithHint("Stop a recording before closing its tab.")
-		}
-		return err
-	})
-	return out, err
-}
-
 func (p *pup) captureVerbs() []verb.Verb {
 	return []verb.Verb{
 		captureVerb(p, verb.Def[screenshotIn, screenshotOut]{
@@ -237,25 +156,5 @@ func (p *pup) captureVerbs() []verb.Verb {
 			Example: `{"url": "https://example.com", "outputPath": "example.png"}`,
 		}, screenshot),
 		captureVerb(p, verb.Def[pdfIn, saved]{Name: "pdf", Summary: "Print the page to a PDF.", Example: `{"outputPath": "page.pdf"}`}, pdf),
-		tabVerb[recordIn, recordOut]{
-			Def: verb.Def[recordIn, recordOut]{
-				Name: "record_start", Summary: "Begin a video of the tab. Its window may stay covered.", Hint: "Call record_stop before the tab closes.",
-			},
-			Effect: verb.Create, Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in recordIn) (out recordOut, err error) {
-				err = t.run(ctx, func(ctx context.Context) error {
-					recording, err := t.session.Record(ctx, t.tab, in.Format)
-					if err == nil {
-						out.Format = recording.Format
-					}
-					return err
-				})
-				return out, err
-			},
-		}.on(p),
-		tabVerb[recordStopIn, recordStopOut]{
-			Def:    verb.Def[recordStopIn, recordStopOut]{Name: "record_stop", Summary: "End the video and save it.", Example: `{"outputPath": "demo.mp4"}`},
-			Effect: verb.Create, Limit: loadLimit, Do: recordStop,
-		}.on(p),
 	}
 }

@@ -2,67 +2,15 @@ package pup
 
 import (
 	"bytes"
-	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
-	"fmt"
-	"math"
 	"strings"
-	"unicode/utf8"
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/page"
 )
-
-// defaultMaxChars is about 6,000 tokens, well within what every client accepts.
-const defaultMaxChars = 20_000
-
-// paged is the part of an input that takes a long text piece by piece.
-type paged struct {
-	MaxChars int `json:"maxChars" doc:"the most characters to give; 20000 by default"`
-	Offset   int `json:"offset" doc:"where to go on from: the nextOffset of the last reply"`
-}
-
-func (in paged) check() error {
-	return errors.Join(within("maxChars", in.MaxChars, 50, 10_000_000), within("offset", in.Offset, 0, math.MaxInt32))
-}
-
-// cut says what was left out of a paged text.
-type cut struct {
-	Truncated  bool `json:"truncated,omitempty"`
-	NextOffset int  `json:"nextOffset,omitempty"`
-	TotalChars int  `json:"totalChars,omitempty"`
-}
-
-// piece returns the part of whole that was asked for, ending at a line's end if it holds one.
-func (in paged) piece(whole string, reserve int) (string, cut) {
-	limit := cmp.Or(in.MaxChars, defaultMaxChars)
-	if in.Offset == 0 && len(whole) <= limit {
-		return whole, cut{}
-	}
-	all := []rune(whole)
-	rest := all[min(in.Offset, len(all)):]
-	if len(rest) <= limit {
-		return string(rest), cut{}
-	}
-	part := string(rest[:max(limit-reserve, limit/2)])
-	if end := strings.LastIndexByte(part, '\n'); end >= 0 {
-		part = part[:end+1]
-	}
-	return part, cut{true, in.Offset + utf8.RuneCountInString(part), len(all)}
-}
-
-// noted is piece, with a last line that tells a reader what was cut.
-func (in paged) noted(whole string) (string, cut) {
-	const noteRoom = 90
-	part, c := in.piece(whole, noteRoom)
-	if c.Truncated {
-		part = strings.TrimSuffix(part, "\n") + fmt.Sprintf("\n[cut: %d of %d characters are left; go on with offset %d]\n", c.TotalChars-c.NextOffset, c.TotalChars, c.NextOffset)
-	}
-	return part, c
-}
 
 type snapshotIn struct {
 	page.Element

@@ -126,53 +126,6 @@ func inDocument[T any](ctx context.Context, t *Tab, f *frame, work func(*documen
 	return result, err
 }
 
-// isStale tells whether a command failed because its document or frame no longer exists.
-func isStale(err error) bool {
-	refusal, ok := errors.AsType[*cdp.Error](err)
-	if !ok {
-		return errors.Is(err, cdp.ErrDetached)
-	}
-	message := strings.ToLower(refusal.Message)
-	for _, sign := range []string{"context", "could not find object", "no frame", "frame with the given id", "navigated or closed", "session with given id"} {
-		if strings.Contains(message, sign) {
-			return true
-		}
-	}
-	return false
-}
-
-// refusal is an agent's reason not to act.
-type refusal struct {
-	Code      string `json:"code"`
-	Message   string `json:"message"`
-	Transient bool   `json:"transient"`
-}
-
-func (r *refusal) Error() string { return r.Message }
-
-// Unwrap gives callers the coded failure.
-func (r *refusal) Unwrap() error { return verb.Fail(r.Code, "%s", r.Message).WithHint(hints[r.Code]) }
-
-var hints = map[string]string{
-	codeGone:           "Take a new snapshot, and use a ref from it.",
-	codeNotFound:       "Take a snapshot to see what the page has, and use a ref from it.",
-	codeAmbiguous:      "Nothing was done. Use a ref from a snapshot to say which one.",
-	"element_covered":  "Nothing was done. Dismiss or use what covers it first.",
-	"element_hidden":   "Nothing was done. Open the menu, tab or section that holds it first.",
-	"element_disabled": "Nothing was done. The page may want other fields filled first.",
-	"element_moving":   "Nothing was done. Try again when it has come to rest.",
-	"wrong_element":    "Nothing was done. Take a snapshot to find the right element.",
-	"option_not_found": "Nothing was chosen. Name an option as the page shows it.",
-	"focus_lost":       "The page moved the focus. Take a snapshot to see what it shows and what the field holds.",
-	"value_rejected":   "The field limits or formats its value. Take a snapshot, or try type, which presses each key.",
-	"input_lost":       "Take a snapshot to see what the page shows before trying again.",
-}
-
-func isTransient(err error) bool {
-	r, ok := errors.AsType[*refusal](err)
-	return ok && r.Transient
-}
-
 func agentFault(e cdp.Evaluated) error {
 	if e.ExceptionDetails == nil {
 		return nil

@@ -31,17 +31,6 @@ type link struct {
 	joined    bool                   // the tabs that it had at first have been dealt with
 }
 
-// Tab is a tab of a session.
-type Tab struct {
-	*page.Tab
-	ID string
-
-	owner    *Session
-	openerID string // a target id
-	asked    bool   // a verb made it
-	window   uint64 // the system's handle, once it has been placed
-}
-
 // connect returns the profile's link, making one if need be. The profile's turn is held.
 func (m *Manager) connect(ctx context.Context, p *profile, launch bool) (*link, error) {
 	if l := cond.Read(&m.mu, func() *link { return p.link }); l != nil {

@@ -7,7 +7,6 @@ import (
 	"context"
 	"errors"
 	"maps"
-	"os"
 	"runtime"
 	"slices"
 	"strings"
@@ -18,7 +17,6 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/cond"
-	"deskhand/internal/pup/keeper"
 	"deskhand/internal/pup/page"
 )
 
@@ -190,53 +188,4 @@ func (m *Manager) Stop() {
 			l.Close()
 		}
 	}
-}
-
-// end forgets a session, and closes its browser if no other session is in it.
-func (s *Session) end(ctx context.Context) error {
-	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
-		return err
-	}
-	defer s.profile.turn.Release(1)
-	m := s.m
-	var unused *link
-	var left []*Tab
-	m.saving.Lock()
-	m.mu.Change(func() {
-		if m.sessions[fold(s.Name)] != s {
-			return
-		}
-		delete(m.sessions, fold(s.Name))
-		m.hooks.Ended(s)
-		_ = m.file(s.Name).Remove() // it may never have been saved
-		left, unused = s.tabs, s.profile.link
-		s.link, s.tabs = nil, nil
-		for _, other := range m.sessions {
-			if other.link == unused {
-				unused = nil
-			}
-		}
-		if unused != nil {
-			s.profile.link = nil
-		}
-	})
-	m.saving.Unlock()
-	m.hooks.Changed()
-	if recording := s.TakeRecording(); recording != nil {
-		recording.Discard()
-	}
-	var err error
-	if unused != nil {
-		err = unused.Quit(ctx)
-	}
-	for _, tab := range left {
-		err = errors.Join(err, tab.Close(ctx, true))
-	}
-	if s.record.Temporary {
-		endpoint := keeper.Endpoint(m.dataDir, s.profile.name)
-		for _, path := range []string{keeper.ProfileDir(m.dataDir, s.profile.name), endpoint.Path(".lock"), endpoint.Path(".log")} {
-			os.RemoveAll(path)
-		}
-	}
-	return err
 }

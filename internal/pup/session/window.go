@@ -86,17 +86,6 @@ func errNoDisplay() error {
 		WithHint("Show the user a screenshot instead, or start pup where there is a desktop.")
 }
 
-// Update is a call that did more than read.
-type Update struct {
-	At   time.Time `json:"ts"`
-	Verb string    `json:"verb"`
-}
-
-// NoteUpdate remembers a call for as long as the server runs.
-func (s *Session) NoteUpdate(byVerb string) {
-	s.m.mu.Change(func() { s.updated = &Update{time.Now().UTC(), byVerb} })
-}
-
 // Raise gives a tab's window to the user, and records why.
 func (s *Session) Raise(ctx context.Context, tab *Tab, byVerb, reason string) error {
 	l, err := s.needLink()
@@ -142,80 +131,4 @@ func (s *Session) Reclaim(ctx context.Context) (inUse bool) {
 		s.m.mu.Change(func() { l.attend(false) })
 	}
 	return cond.Read(&s.m.mu, func() bool { return l.attended })
-}
-
-// TabInfo describes a tab.
-type TabInfo struct {
-	TabID  string  `json:"tabId"`
-	Active bool    `json:"active"`
-	URL    string  `json:"url"`
-	Title  *string `json:"title"`
-}
-
-// Describe describes a tab. Its title is unknown once it has closed.
-func (s *Session) Describe(ctx context.Context, tab *Tab) TabInfo {
-	active, _ := s.Tab("")
-	info := TabInfo{TabID: tab.ID, Active: tab == active, URL: tab.URL()}
-	if title, err := tab.Title(ctx); err == nil {
-		info.Title = &title
-	}
-	return info
-}
-
-// Browser describes a session's browser.
-type Browser struct {
-	browser.Install
-	Version string `json:"version"`
-	PID     int    `json:"pid"`
-}
-
-// Info describes a session.
-type Info struct {
-	SessionID       string      `json:"sessionId"`
-	Active          bool        `json:"active" doc:"calls that name no session go to this one"`
-	Profile         string      `json:"profile"`
-	Background      park.State  `json:"background" doc:"what was verified: backgrounded, user-foreground, park-failed or no-window"`
-	Flash           string      `json:"flash" doc:"none, pending or cleared; see alert_window"`
-	Running         bool        `json:"running" doc:"if not, the next call on it reopens its tabs"`
-	Headless        bool        `json:"headless,omitempty" doc:"there is no display, so the browser has no window"`
-	TabCount        int         `json:"tabCount"`
-	URL             string      `json:"url"`
-	Title           *string     `json:"title"`
-	LastForeground  *Foreground `json:"lastForeground,omitempty"`
-	LastAgentUpdate *Update     `json:"lastAgentUpdate,omitempty"`
-}
-
-// Info describes the session as it is, without starting its browser.
-func (s *Session) Info(ctx context.Context) Info {
-	placed := s.parkActive(ctx)
-	info := Info{SessionID: s.Name, Active: s.m.Resolve("") == fold(s.Name), Profile: s.Profile(), Background: placed.State, Flash: flashOf(placed)}
-	s.m.mu.Change(func() {
-		s.noteTabs()
-		info.TabCount, info.LastForeground, info.LastAgentUpdate = len(s.record.Tabs), s.record.LastForeground, s.updated
-		for i, saved := range s.record.Tabs {
-			if i == 0 || saved.ID == s.record.ActiveTab {
-				info.URL = saved.URL
-			}
-		}
-	})
-	if tab, err := s.Tab(""); err == nil {
-		info.Title = s.Describe(ctx, tab).Title
-	}
-	if l := s.liveLink(); l != nil {
-		info.Running, info.Headless = true, l.Headless
-	}
-	return info
-}
-
-// Processes describes the session's browser and keeper, or gives nil for each when they do not run.
-func (s *Session) Processes(ctx context.Context) (*Browser, *keeper.Vitals) {
-	l := s.liveLink()
-	if l == nil {
-		return nil, nil
-	}
-	vitals, err := keeper.Inspect.Do(ctx, l.Keeper, cdp.None{})
-	if err != nil {
-		return nil, nil
-	}
-	return &Browser{l.Browser, l.Version, l.PID}, &vitals
 }

@@ -197,7 +197,7 @@ func changesLogin(host string) verb.Plan {
 	return verb.Plan{Effect: verb.Modify, Needs: verb.Server, Target: string(origin)}
 }
 
-func (p *pup) vaultVerbs() []verb.Verb {
+func (p *pup) credentialVerbs() []verb.Verb {
 	return []verb.Verb{
 		p.loginVerb(),
 		verb.Def[withFilter, credentialsOut]{

@@ -1,0 +1,77 @@
+package pup
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+)
+
+type recordIn struct {
+	Format string `json:"format" enum:"mp4,avi" doc:"mp4 (AV1) by default; avi (Motion JPEG) on a browser that cannot encode video"`
+	onTab
+}
+
+type recordOut struct {
+	Format string `json:"format"`
+}
+
+type recordStopIn struct {
+	withOutput
+	inSession
+}
+
+type recordStopOut struct {
+	saved
+	Seconds float64 `json:"seconds"`
+}
+
+func recordStop(ctx context.Context, t turn, in recordStopIn) (out recordStopOut, err error) {
+	recording := t.session.Recording()
+	if recording == nil {
+		return out, verb.Fail("not_recording", "session %s is not being recorded", t.session.Name).WithHint("Begin with record_start.")
+	}
+	if err := in.needs("." + recording.Format); err != nil {
+		return out, fmt.Errorf("%w; the recording goes on", err)
+	}
+	// The recording is given up only once its file is open, so a bad path loses nothing.
+	out.saved, err = in.save(t.call, "recording."+recording.Format, func(w io.Writer) error {
+		t.session.TakeRecording()
+		out.Seconds = time.Since(recording.Started).Round(10 * time.Millisecond).Seconds()
+		err := recording.Stop(ctx, w)
+		if errors.Is(err, cdp.ErrDetached) || errors.Is(err, cdp.ErrClosed) {
+			return verb.Fail("recording_lost", "the tab closed before its recording was stopped").WithHint("Stop a recording before closing its tab.")
+		}
+		return err
+	})
+	return out, err
+}
+
+func (p *pup) recordingVerbs() []verb.Verb {
+	return []verb.Verb{
+		tabVerb[recordIn, recordOut]{
+			Def: verb.Def[recordIn, recordOut]{
+				Name: "record_start", Summary: "Begin a video of the tab. Its window may stay covered.", Hint: "Call record_stop before the tab closes.",
+			},
+			Effect: verb.Create, Limit: readLimit,
+			Do: func(ctx context.Context, t turn, in recordIn) (out recordOut, err error) {
+				err = t.run(ctx, func(ctx context.Context) error {
+					recording, err := t.session.Record(ctx, t.tab, in.Format)
+					if err == nil {
+						out.Format = recording.Format
+					}
+					return err
+				})
+				return out, err
+			},
+		}.on(p),
+		tabVerb[recordStopIn, recordStopOut]{
+			Def:    verb.Def[recordStopIn, recordStopOut]{Name: "record_stop", Summary: "End the video and save it.", Example: `{"outputPath": "demo.mp4"}`},
+			Effect: verb.Create, Limit: loadLimit, Do: recordStop,
+		}.on(p),
+	}
+}

@@ -1,0 +1,187 @@
+package session
+
+import (
+	"context"
+	"errors"
+	"os"
+	"slices"
+	"sync"
+	"time"
+
+	"deskhand/internal/bridge/verb"
+	"deskhand/internal/pup/cdp"
+	"deskhand/internal/pup/cond"
+	"deskhand/internal/pup/keeper"
+	"deskhand/internal/pup/page"
+)
+
+// reopenLimit is how long a reopened tab may take to load before the call that needs it goes on.
+const reopenLimit = 10 * time.Second
+
+// revive gets the session's tabs back: from the running browser if it has them, or else by reopening them.
+func (s *Session) revive(ctx context.Context) error {
+	m := s.m
+	var saved []savedTab
+	m.mu.Change(func() { s.noteTabs(); saved, s.reviving = s.record.Tabs, true })
+	defer m.save()
+	defer m.mu.Change(func() { s.reviving, s.record.RecoverAttempts = false, 0 })
+
+	opened, err := s.openTabs(ctx, saved)
+	if len(opened) > 0 && len(saved) > 0 { // only its own pages can be blamed on a session
+		m.mu.Change(func() { s.record.RecoverAttempts = 1 })
+		m.save()
+	}
+	var loading sync.WaitGroup
+	for i, tab := range opened {
+		if i < len(saved) && saved[i].URL != "about:blank" {
+			// A page that no longer loads keeps its address, and shows why.
+			loading.Go(func() { _, _ = tab.Navigate(ctx, saved[i].URL, page.Trip{Limit: reopenLimit, Leave: true}) })
+		}
+	}
+	loading.Wait()
+	if err == nil && len(saved) > 0 {
+		s.Placement(ctx)
+	}
+	return err
+}
+
+// openTabs joins or starts the browser, and opens a blank tab for each saved one unless they are still there.
+func (s *Session) openTabs(ctx context.Context, saved []savedTab) (opened []*Tab, err error) {
+	m := s.m
+	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer s.profile.turn.Release(1)
+	if err := m.launches.Acquire(ctx, 1); err != nil {
+		return nil, err
+	}
+	defer m.launches.Release(1)
+	l, err := m.connect(ctx, s.profile, true)
+	if err != nil || s.liveLink() == l {
+		return nil, err
+	}
+	m.mu.Change(func() { s.record.UserTouched = false })
+	for i := range max(1, len(saved)) {
+		var target cdp.Target
+		if i == 0 {
+			target, err = keeper.OpenWindow.Do(ctx, l.Keeper, cdp.None{})
+		} else {
+			target, err = s.createTab(ctx, l, opened[0])
+		}
+		if err != nil {
+			return opened, err
+		}
+		id := ""
+		if i < len(saved) {
+			id = saved[i].ID
+		}
+		tab, err := s.claim(ctx, l, target, id)
+		if err != nil {
+			return opened, err
+		}
+		opened = append(opened, tab)
+	}
+	return opened, nil
+}
+
+// Join connects to the session's browser if that is still running, and otherwise does nothing.
+func (s *Session) Join(ctx context.Context) error {
+	if s.liveLink() != nil {
+		return nil
+	}
+	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.profile.turn.Release(1)
+	if _, err := s.m.connect(ctx, s.profile, false); !errors.Is(err, keeper.ErrNotRunning) {
+		return err
+	}
+	return nil
+}
+
+// Close closes the session's tabs, and the browser if they were its last. The profile stays.
+func (s *Session) Close(ctx context.Context, leave bool) error {
+	if err := s.Join(ctx); err != nil {
+		return err
+	}
+	for i, tab := range slices.Backward(s.Tabs()) {
+		var err error
+		switch {
+		case i > 0:
+			err = tab.Close(ctx, leave)
+		case !leave:
+			// The last tab is only asked, since closing a browser's last window may cost its session cookies.
+			if _, refusal := tab.Navigate(ctx, "about:blank", page.Trip{Limit: reopenLimit}); verb.HasCode(refusal, page.CodeCancelled) {
+				err = refusal
+			}
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return s.end(ctx)
+}
+
+// MoveTo closes the session, and returns a new one with its name and addresses on another profile.
+func (s *Session) MoveTo(ctx context.Context, profile string, leave bool) (*Session, error) {
+	if fold(profile) == s.Profile() {
+		return s, nil
+	}
+	r := cond.Read(&s.m.mu, func() record { s.noteTabs(); return s.record })
+	r.Profile, r.HomeProfile = fold(profile), s.HomeProfile()
+	if err := s.Close(ctx, leave); err != nil {
+		return nil, err
+	}
+	var moved *Session
+	s.m.mu.Change(func() { moved = s.m.add(r) })
+	return moved, moved.revive(ctx)
+}
+
+// end forgets a session, and closes its browser if no other session is in it.
+func (s *Session) end(ctx context.Context) error {
+	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
+		return err
+	}
+	defer s.profile.turn.Release(1)
+	m := s.m
+	var unused *link
+	var left []*Tab
+	m.saving.Lock()
+	m.mu.Change(func() {
+		if m.sessions[fold(s.Name)] != s {
+			return
+		}
+		delete(m.sessions, fold(s.Name))
+		m.hooks.Ended(s)
+		_ = m.file(s.Name).Remove() // it may never have been saved
+		left, unused = s.tabs, s.profile.link
+		s.link, s.tabs = nil, nil
+		for _, other := range m.sessions {
+			if other.link == unused {
+				unused = nil
+			}
+		}
+		if unused != nil {
+			s.profile.link = nil
+		}
+	})
+	m.saving.Unlock()
+	m.hooks.Changed()
+	if recording := s.TakeRecording(); recording != nil {
+		recording.Discard()
+	}
+	var err error
+	if unused != nil {
+		err = unused.Quit(ctx)
+	}
+	for _, tab := range left {
+		err = errors.Join(err, tab.Close(ctx, true))
+	}
+	if s.record.Temporary {
+		endpoint := keeper.Endpoint(m.dataDir, s.profile.name)
+		for _, path := range []string{keeper.ProfileDir(m.dataDir, s.profile.name), endpoint.Path(".lock"), endpoint.Path(".log")} {
+			os.RemoveAll(path)
+		}
+	}
+	return err
+}
