@@ -187,7 +187,7 @@ func (p *pup) use(ctx context.Context, call *verb.Call, in useIn) (readinessOut,
 		}
 		return p.awaitInstall(ctx, call, in.withWait)
 	default:
-		names, _ := browserNames(browser.Installed(dir))
+		names := browserNames(browser.Installed(dir))
 		return readinessOut{}, verb.Fail(browser.CodeNotFound, "%q is neither an installed browser nor a program's path", in.Browser).
 			WithHint("Give a path, or one of: " + strings.Join(append(names, "auto"), ", ") + ". With install, pup fetches chrome-for-testing or chrome.")
 	}
@@ -199,17 +199,14 @@ func (p *pup) use(ctx context.Context, call *verb.Call, in useIn) (readinessOut,
 	return p.readiness(), err
 }
 
-// browserNames returns the kinds of browser in a list, and the first of them.
-func browserNames(found []browser.Install) (names []string, first string) {
+// browserNames returns the kinds of browser in a list.
+func browserNames(found []browser.Install) (names []string) {
 	for _, install := range found {
 		if !slices.Contains(names, install.Name) {
 			names = append(names, install.Name)
 		}
 	}
-	if len(names) > 0 {
-		first = names[0]
-	}
-	return names, first
+	return names
 }
 
 func (p *pup) browserVerbs() []verb.Verb {

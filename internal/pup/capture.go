@@ -45,8 +45,11 @@ func captureVerb[In capturing, Out any](p *pup, def verb.Def[In, Out], capture f
 				s, err := p.sessions.Use(ctx, name)
 				return s, nil, err
 			}
-			s, err := p.sessions.Open(ctx, name, "", true)
-			return s, func() { tidy(ctx, s != nil, func(ctx context.Context) error { return s.Close(ctx, true) }) }, err
+			s, err := p.sessions.OpenTemporary(ctx, name)
+			if err != nil {
+				return nil, nil, err
+			}
+			return s, func() { tidy(ctx, func(ctx context.Context) error { return s.Close(ctx, true) }) }, nil
 		},
 		Do: func(ctx context.Context, t turn, in In) (out Out, err error) {
 			if in.page() == "" {
@@ -56,7 +59,7 @@ func captureVerb[In capturing, Out any](p *pup, def verb.Def[In, Out], capture f
 				if t.tab, err = t.session.OpenTab(ctx); err != nil {
 					return out, err
 				}
-				defer tidy(ctx, true, func(ctx context.Context) error {
+				defer tidy(ctx, func(ctx context.Context) error {
 					t.session.Select(ctx, previous)
 					return t.tab.Close(ctx, true)
 				})
@@ -72,12 +75,10 @@ func captureVerb[In capturing, Out any](p *pup, def verb.Def[In, Out], capture f
 }
 
 // tidy closes what a call opened for itself, even if the call was cancelled. Its outcome is not the caller's concern.
-func tidy(ctx context.Context, needed bool, closeIt func(context.Context) error) {
+func tidy(ctx context.Context, closeIt func(context.Context) error) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), readLimit)
 	defer cancel()
-	if needed {
-		_ = closeIt(ctx)
-	}
+	_ = closeIt(ctx)
 }
 
 type screenshotIn struct {

@@ -101,14 +101,7 @@ func (p *pup) cookieVerbs() []verb.Verb {
 					return verb.Plan{Effect: verb.Read}
 				},
 			},
-			Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in cookiesIn) (out cookiesOut, err error) {
-				err = t.run(ctx, func(ctx context.Context) (err error) {
-					out, err = cookies(ctx, t, in)
-					return err
-				})
-				return out, err
-			},
+			Limit: readLimit, Do: limited(cookies),
 		}.on(p),
 	}
 }

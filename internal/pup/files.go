@@ -55,22 +55,20 @@ func (in *downloadIn) Validate() error {
 	if in.URL != "" && in.Given() {
 		return errors.New("give url or an element, not both")
 	}
-	if err := errors.Join(parseURL(&in.URL), in.Check(false)); err != nil || in.URL == "" || isWebAddress(in.URL) {
+	if err := errors.Join(parseURL(&in.URL), in.Check(false)); err != nil || in.URL == "" || session.IsWebAddress(in.URL) {
 		return err
 	}
 	return errors.New("url must be an http or https address; for a blob: or data: link, give its element")
 }
 
-func isWebAddress(address string) bool { return strings.HasPrefix(strings.ToLower(address), "http") }
-
 func download(ctx context.Context, t turn, in downloadIn) (file session.Download, err error) {
 	limited, cancel := context.WithTimeout(ctx, t.limit)
 	defer cancel()
 	fetch := func(address, referrer string) (session.Download, error) {
-		if !isWebAddress(address) {
+		if !session.IsWebAddress(address) {
 			return file, session.ErrNotAFile(address)
 		}
-		if !isWebAddress(referrer) {
+		if !session.IsWebAddress(referrer) {
 			referrer = ""
 		}
 		return t.session.Fetch(limited, address, referrer, session.IsPageName(string(in.OutputPath)))
@@ -126,7 +124,7 @@ func downloadByClick(ctx context.Context, t turn, in downloadIn, fetch func(addr
 		}
 	}
 	address, _, _ := strings.Cut(showing.Address(), "#")
-	if downloads == nil && !strings.HasPrefix(from+"#", address+"#") && isWebAddress(address) {
+	if downloads == nil && !strings.HasPrefix(from+"#", address+"#") && session.IsWebAddress(address) {
 		file, err := fetch(address, from)
 		switch {
 		case err != nil:
@@ -138,7 +136,7 @@ func downloadByClick(ctx context.Context, t turn, in downloadIn, fetch func(addr
 		return file, err
 	}
 	if downloads == nil && t.tab.Dialog() != nil {
-		return session.Download{}, verb.Fail("dialog_open", "the click opened a dialog").WithHint("Answer it with dialog; that reply lists the download.")
+		return session.Download{}, verb.Fail(page.CodeDialogOpen, "the click opened a dialog").WithHint("Answer it with dialog; that reply lists the download.")
 	}
 	if !slices.ContainsFunc(downloads, func(d session.Download) bool { return d.State != session.DownloadInProgress }) {
 		if downloads, err = t.session.AwaitDownloads(ctx, in.limit(readLimit)); err != nil {

@@ -78,7 +78,7 @@ func (p *pup) login(ctx context.Context, t turn, in loginIn) (out loginOut, err 
 	}
 	news := t.session.News(ctx, t.tab)
 	out.URL, out.TabClosed, out.NewTabs = news.URL, news.TabClosed, append(out.NewTabs, news.NewTabs...)
-	if verb.HasCode(err, "tab_closed") { // as a sign-in popup does
+	if verb.HasCode(err, page.CodeTabClosed) { // as a sign-in popup does
 		err = nil
 	}
 	if err != nil {

@@ -48,10 +48,10 @@ func (t turn) navigate(ctx context.Context, leave withLeave, address string) (ar
 // useOrOpen is the Open of a verb that may begin a session.
 func (p *pup) useOrOpen(ctx context.Context, name string, mayOpen bool) (*session.Session, func(), error) {
 	s, err := p.sessions.Use(ctx, name)
-	if !mayOpen || !verb.HasCode(err, "session_not_found") {
+	if !mayOpen || !verb.HasCode(err, session.CodeNotFound) {
 		return s, nil, err
 	}
-	if s, err = p.sessions.Open(ctx, name, "", false); err != nil {
+	if s, err = p.sessions.Open(ctx, name, ""); err != nil {
 		return nil, nil, err
 	}
 	return s, func() { s.Placement(ctx) }, nil

@@ -46,7 +46,7 @@ func (p *pup) alert(ctx context.Context, t turn, in alertIn) (out alertOut, err 
 		return out, err
 	}
 	if err != nil { // the message may still reach them, as on another machine
-		out.Flash = "none"
+		out.Flash = session.NoFlash
 	}
 	n := notice("pup"+identity.TitleSuffix(t.session.Name)+" needs you", notify.Quote(in.Message))
 	n.Everywhere = true

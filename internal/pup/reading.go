@@ -12,6 +12,17 @@ import (
 	"deskhand/internal/pup/page"
 )
 
+// source is the part of a reply that says which page was read.
+type source struct {
+	URL   string `json:"url"`
+	Title string `json:"title"`
+}
+
+func (t turn) source(ctx context.Context) (source, error) {
+	title, err := t.tab.Title(ctx)
+	return source{t.tab.URL(), title}, err
+}
+
 type snapshotIn struct {
 	page.Element
 	Interactive bool   `json:"interactive" doc:"only what can be acted on"`
@@ -29,8 +40,7 @@ func (in snapshotIn) Validate() error {
 }
 
 type snapshotOut struct {
-	URL      string `json:"url"`
-	Title    string `json:"title"`
+	source
 	Snapshot string `json:"snapshot" doc:"one node a line, such as button \"Save\" [ref=e12]"`
 	cut
 }
@@ -47,6 +57,19 @@ func (o snapshotOut) NextStep() string {
 	return ""
 }
 
+func snapshot(ctx context.Context, t turn, in snapshotIn) (out snapshotOut, err error) {
+	whole, err := t.tab.Snapshot(ctx, in.Element, in.Interactive, in.Diff)
+	if err != nil {
+		return out, err
+	}
+	if in.Find != "" {
+		whole = page.Find(whole, in.Find)
+	}
+	out.Snapshot, out.cut = in.noted(whole)
+	out.source, err = t.source(ctx)
+	return out, err
+}
+
 type textIn struct {
 	page.Element
 	paged
@@ -56,13 +79,22 @@ type textIn struct {
 func (in textIn) Validate() error { return errors.Join(in.Check(false), in.paged.check()) }
 
 type textOut struct {
-	URL   string `json:"url"`
-	Title string `json:"title"`
-	Text  string `json:"text" doc:"Markdown"`
+	source
+	Text string `json:"text" doc:"Markdown"`
 	cut
 }
 
 func (o textOut) Print(p *text.Printer) { p.Block(o.Text) }
+
+func readText(ctx context.Context, t turn, in textIn) (out textOut, err error) {
+	whole, err := t.tab.Markdown(ctx, in.Element)
+	if err != nil {
+		return out, err
+	}
+	out.Text, out.cut = in.noted(whole)
+	out.source, err = t.source(ctx)
+	return out, err
+}
 
 type evalIn struct {
 	Expression string `json:"expression" alias:"expr,js" arg:"required,positional" doc:"JavaScript; the value of its last statement is returned, and await and return may be used"`
@@ -85,6 +117,21 @@ func (o evalOut) Print(p *text.Printer) {
 // largestResult keeps a runaway value from filling the server's memory and the caller's.
 const largestResult = 8 << 20
 
+func eval(ctx context.Context, t turn, in evalIn) (out evalOut, err error) {
+	if t.session.UserTouched() {
+		t.tab.GuardSecrets(ctx)
+	}
+	err = t.run(ctx, func(ctx context.Context) (err error) {
+		out.Result, err = t.tab.Eval(ctx, in.Expression)
+		return err
+	})
+	if len(out.Result) > largestResult {
+		return evalOut{}, verb.Fail(verb.CodeLimitExceeded, "the script ran, but its value is larger than %d MiB", largestResult>>20).
+			WithHint("Return a part of it at a time.")
+	}
+	return out, err
+}
+
 func (p *pup) readingVerbs() []verb.Verb {
 	return []verb.Verb{
 		tabVerb[snapshotIn, snapshotOut]{
@@ -94,63 +141,20 @@ func (p *pup) readingVerbs() []verb.Verb {
 				Details: "Frames and shadow roots are included. A ref lasts as long as its element does.",
 				Example: `{"find": "checkout"}`,
 			},
-			Effect: verb.Read, Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in snapshotIn) (out snapshotOut, err error) {
-				err = t.run(ctx, func(ctx context.Context) error {
-					whole, err := t.tab.Snapshot(ctx, in.Element, in.Interactive, in.Diff)
-					if err != nil {
-						return err
-					}
-					if in.Find != "" {
-						whole = page.Find(whole, in.Find)
-					}
-					out.Snapshot, out.cut = in.noted(whole)
-					out.URL = t.tab.URL()
-					out.Title, err = t.tab.Title(ctx)
-					return err
-				})
-				return out, err
-			},
+			Effect: verb.Read, Limit: readLimit, Do: limited(snapshot),
 		}.on(p),
 		tabVerb[textIn, textOut]{
 			Def: verb.Def[textIn, textOut]{
 				Name: "text", Everyday: true, Summary: "Read the page, or one element, as Markdown.", Example: `{"selector": "main"}`,
 			},
-			Effect: verb.Read, Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in textIn) (out textOut, err error) {
-				err = t.run(ctx, func(ctx context.Context) error {
-					whole, err := t.tab.Markdown(ctx, in.Element)
-					if err != nil {
-						return err
-					}
-					out.Text, out.cut = in.noted(whole)
-					out.URL = t.tab.URL()
-					out.Title, err = t.tab.Title(ctx)
-					return err
-				})
-				return out, err
-			},
+			Effect: verb.Read, Limit: readLimit, Do: limited(readText),
 		}.on(p),
 		tabVerb[evalIn, evalOut]{
 			Def: verb.Def[evalIn, evalOut]{
 				Name: "eval", Aliases: []string{"evaluate"}, Everyday: true,
 				Summary: "Run JavaScript in the page and return its value.", Example: `{"expression": "document.title"}`,
 			},
-			Effect: verb.Modify, Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in evalIn) (out evalOut, err error) {
-				if t.session.UserTouched() {
-					t.tab.GuardSecrets(ctx)
-				}
-				err = t.run(ctx, func(ctx context.Context) (err error) {
-					out.Result, err = t.tab.Eval(ctx, in.Expression)
-					return err
-				})
-				if len(out.Result) > largestResult {
-					return evalOut{}, verb.Fail(verb.CodeLimitExceeded, "the script ran, but its value is larger than %d MiB", largestResult>>20).
-						WithHint("Return a part of it at a time.")
-				}
-				return out, err
-			},
+			Effect: verb.Modify, Limit: readLimit, Do: eval,
 		}.on(p),
 	}
 }

@@ -20,6 +20,14 @@ type recordOut struct {
 	Format string `json:"format"`
 }
 
+func recordStart(ctx context.Context, t turn, in recordIn) (recordOut, error) {
+	recording, err := t.session.Record(ctx, t.tab, in.Format)
+	if err != nil {
+		return recordOut{}, err
+	}
+	return recordOut{recording.Format}, nil
+}
+
 type recordStopIn struct {
 	withOutput
 	inSession
@@ -57,17 +65,7 @@ func (p *pup) recordingVerbs() []verb.Verb {
 			Def: verb.Def[recordIn, recordOut]{
 				Name: "record_start", Summary: "Begin a video of the tab. Its window may stay covered.", Hint: "Call record_stop before the tab closes.",
 			},
-			Effect: verb.Create, Limit: readLimit,
-			Do: func(ctx context.Context, t turn, in recordIn) (out recordOut, err error) {
-				err = t.run(ctx, func(ctx context.Context) error {
-					recording, err := t.session.Record(ctx, t.tab, in.Format)
-					if err == nil {
-						out.Format = recording.Format
-					}
-					return err
-				})
-				return out, err
-			},
+			Effect: verb.Create, Limit: readLimit, Do: limited(recordStart),
 		}.on(p),
 		tabVerb[recordStopIn, recordStopOut]{
 			Def:    verb.Def[recordStopIn, recordStopOut]{Name: "record_stop", Summary: "End the video and save it.", Example: `{"outputPath": "demo.mp4"}`},

@@ -65,6 +65,17 @@ func (t turn) run(ctx context.Context, work func(context.Context) error) error {
 	return t.tab.Run(ctx, t.limit, work)
 }
 
+// limited makes a Do that runs as a whole within the call's limit, and ends if the page can no longer answer.
+func limited[In, Out any](do func(context.Context, turn, In) (Out, error)) func(context.Context, turn, In) (Out, error) {
+	return func(ctx context.Context, t turn, in In) (out Out, err error) {
+		err = t.run(ctx, func(ctx context.Context) (err error) {
+			out, err = do(ctx, t, in)
+			return err
+		})
+		return out, err
+	}
+}
+
 // act runs input on the tab, and follows what it sets off.
 func (t turn) act(ctx context.Context, input func(context.Context) error) (session.Outcome, error) {
 	return t.session.Act(ctx, t.tab, func() error { return t.run(ctx, input) })

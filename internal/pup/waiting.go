@@ -65,9 +65,9 @@ func waitForUser(ctx context.Context, t turn, in waitForUserIn) (session.Outcome
 	for deadline := time.Now().Add(t.limit); ; {
 		err := t.tab.Run(ctx, time.Until(deadline), func(ctx context.Context) error { return t.tab.Wait(ctx, in.Condition) })
 		switch {
-		case err == nil, verb.HasCode(err, "tab_closed"): // a sign-in popup ends by closing
+		case err == nil, verb.HasCode(err, page.CodeTabClosed): // a sign-in popup ends by closing
 			return t.session.News(ctx, t.tab), nil
-		case !verb.HasCode(err, "dialog_open"):
+		case !verb.HasCode(err, page.CodeDialogOpen):
 			return session.Outcome{}, err
 		}
 		limited, cancel := context.WithDeadline(ctx, deadline)

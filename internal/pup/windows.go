@@ -195,7 +195,7 @@ func (p *pup) open(ctx context.Context, in openIn) (*session.Session, error) {
 	case in.WikiView == authed:
 		in.Profile = wikiProfile
 	}
-	return p.sessions.Open(ctx, name, in.Profile, false)
+	return p.sessions.Open(ctx, name, in.Profile)
 }
 
 func (p *pup) openWindow(ctx context.Context, t turn, in openIn) (out openOut, err error) {
@@ -219,7 +219,9 @@ func (p *pup) openWindow(ctx context.Context, t turn, in openIn) (out openOut, e
 		out.Background = t.session.Placement(ctx)
 	}
 	out.Browser, _ = t.session.Processes(ctx)
-	out.AvailableBrowsers, out.DefaultBrowser = browserNames(browser.Candidates(p.program.DataDir))
+	if out.AvailableBrowsers = browserNames(browser.Candidates(p.program.DataDir)); out.AvailableBrowsers != nil {
+		out.DefaultBrowser = out.AvailableBrowsers[0]
+	}
 	return out, nil
 }
 

@@ -27,8 +27,7 @@ const (
 
 // Version identifies the browser, as in "Chrome/156.0.8078.73".
 type Version struct {
-	Product   string `json:"product"`
-	UserAgent string `json:"userAgent"`
+	Product string `json:"product"`
 }
 
 // Processes lists the browser's processes.
@@ -127,7 +126,6 @@ type NewTarget struct {
 type TargetInfo struct {
 	TargetID      string `json:"targetId"`
 	Type          string `json:"type"`
-	Subtype       string `json:"subtype"`
 	Title         string `json:"title"`
 	URL           string `json:"url"`
 	OpenerID      string `json:"openerId"`
@@ -141,9 +139,8 @@ type TargetState struct {
 
 // Attached announces a new session.
 type Attached struct {
-	SessionID          string     `json:"sessionId"`
-	TargetInfo         TargetInfo `json:"targetInfo"`
-	WaitingForDebugger bool       `json:"waitingForDebugger"`
+	SessionID  string     `json:"sessionId"`
+	TargetInfo TargetInfo `json:"targetInfo"`
 }
 
 // Detached announces the end of a session.

@@ -5,7 +5,7 @@ const (
 	PageEnable               Command[None, None]                 = "Page.enable"
 	PageGetFrameTree         Command[None, Frames]               = "Page.getFrameTree"
 	PageNavigate             Command[Navigate, Navigated]        = "Page.navigate"
-	PageReload               Command[Reload, None]               = "Page.reload"
+	PageReload               Command[None, None]                 = "Page.reload"
 	PageStopLoading          Command[None, None]                 = "Page.stopLoading"
 	PageClose                Command[None, None]                 = "Page.close"
 	PageGetHistory           Command[None, History]              = "Page.getNavigationHistory"
@@ -32,10 +32,10 @@ const (
 	PageFrameNavigated       Event[FrameTree]                    = "Page.frameNavigated"
 	PageContentLoaded        Event[None]                         = "Page.domContentEventFired"
 	PageLoaded               Event[None]                         = "Page.loadEventFired"
-	PageWindowOpen           Event[WindowOpen]                   = "Page.windowOpen"
+	PageWindowOpen           Event[None]                         = "Page.windowOpen"
 	PageFileChooserOpened    Event[FileChooser]                  = "Page.fileChooserOpened"
 	PageDialogOpening        Event[Dialog]                       = "Page.javascriptDialogOpening"
-	PageDialogClosed         Event[DialogClosed]                 = "Page.javascriptDialogClosed"
+	PageDialogClosed         Event[None]                         = "Page.javascriptDialogClosed"
 	InspectorEnable          Command[None, None]                 = "Inspector.enable"
 	InspectorCrashed         Event[None]                         = "Inspector.targetCrashed"
 	InspectorReloaded        Event[None]                         = "Inspector.targetReloadedAfterCrash"
@@ -95,11 +95,6 @@ type Navigated struct {
 	IsDownload bool   `json:"isDownload"`
 }
 
-// Reload asks for the page to be loaded again.
-type Reload struct {
-	IgnoreCache bool `json:"ignoreCache"`
-}
-
 // History is a tab's back and forward list.
 type History struct {
 	CurrentIndex int `json:"currentIndex"`
@@ -131,11 +126,6 @@ type World struct {
 	ExecutionContextID int `json:"executionContextId"`
 }
 
-// WindowOpen announces that the page asked for a new tab or window.
-type WindowOpen struct {
-	URL string `json:"url"`
-}
-
 // FileChooser announces an intercepted file dialog.
 type FileChooser struct {
 	Mode          string `json:"mode"`
@@ -153,11 +143,6 @@ type Dialog struct {
 type DialogAnswer struct {
 	Accept     bool   `json:"accept"`
 	PromptText string `json:"promptText"`
-}
-
-// DialogClosed tells whether a Dialog was accepted.
-type DialogClosed struct {
-	Result bool `json:"result"`
 }
 
 // LayoutMetrics gives the page's size and the part of it in view, in CSS pixels.

@@ -2,14 +2,11 @@ package keeper
 
 import (
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"io/fs"
 	"net"
 	"os"
 	"runtime"
-	"slices"
 	"sync"
 	"time"
 
@@ -138,12 +135,13 @@ func (k *keeper) serve(ctx context.Context, conn net.Conn) {
 	c := &client{Conn: cdp.NewConn(conn)}
 	k.change(func() { k.clients[c], k.visited = true, true })
 	<-k.launched
+	own := k.handlers(c)
 	cdp.ReadAll(conn, func(m cdp.Message, raw []byte) {
 		switch {
 		case m.Method == string(Hello): // answered in turn, so that its session is known when the client leaves
-			k.reply(ctx, c, m)
+			own.reply(ctx, c, m)
 		case m.Session == "":
-			go k.reply(ctx, c, m)
+			go own.reply(ctx, c, m)
 		case k.process != nil:
 			_ = k.process.Conn.Write(raw) // if the browser has gone, so will this connection
 		}
@@ -155,120 +153,4 @@ func (k *keeper) serve(ctx context.Context, conn net.Conn) {
 	if c.session != "" {
 		cdp.TargetDetach.Send(k.root, cdp.SessionID{SessionID: c.session})
 	}
-}
-
-func (k *keeper) reply(ctx context.Context, c *client, m cdp.Message) {
-	result, err := k.answer(ctx, c, m)
-	_ = c.Write(cdp.Reply(m.ID, result, err).Encode()) // a client that has left needs none
-}
-
-func (k *keeper) answer(ctx context.Context, c *client, m cdp.Message) (any, error) {
-	place := func(how func(context.Context, park.Window) park.State) (any, error) {
-		var spot Spot
-		if err := json.Unmarshal(m.Body, &spot); err != nil {
-			return nil, err
-		}
-		w := window{k.root, spot.WindowID}
-		return Placement{how(ctx, w), k.desk.Mark(ctx, w, spot.Suffix)}, nil
-	}
-	switch {
-	case m.Method == string(Quit):
-		k.quit()
-		return cdp.None{}, nil
-	case k.failure != nil:
-		return Welcome{Protocol: Protocol, Failure: k.failure}, nil
-	}
-	switch m.Method {
-	case string(Hello):
-		return k.welcome(ctx, c)
-	case string(OpenWindow):
-		return k.openWindow(ctx)
-	case string(Park):
-		return place(k.desk.Park)
-	case string(Lower):
-		return place(k.desk.Lower)
-	case string(Raise):
-		return place(k.desk.Raise)
-	case string(StartFlash), string(StopFlash):
-		return place(func(ctx context.Context, w park.Window) park.State {
-			return k.desk.Flash(ctx, w, m.Method == string(StartFlash))
-		})
-	case string(Inspect):
-		return OwnVitals(), nil
-	case string(Reclaim):
-		return Usage{k.desk.Reclaim(ctx)}, nil
-	case string(Guard):
-		var secret Secret
-		err := json.Unmarshal(m.Body, &secret)
-		k.change(func() {
-			if err == nil && !slices.Contains(k.secrets, secret.Value) {
-				k.secrets = append(k.secrets, secret.Value)
-			}
-		})
-		return cdp.None{}, err
-	case string(AnswerDialog):
-		var answer Answer
-		if err := json.Unmarshal(m.Body, &answer); err != nil {
-			return nil, err
-		}
-		return cdp.None{}, k.answerDialog(ctx, answer)
-	}
-	return nil, fmt.Errorf("the keeper has no command %q", m.Method)
-}
-
-func (k *keeper) welcome(ctx context.Context, c *client) (Welcome, error) {
-	if c.session != "" {
-		return Welcome{}, errors.New("hello was said twice")
-	}
-	attached, err := cdp.TargetAttachToBrowser.Do(ctx, k.root, cdp.None{})
-	if err != nil {
-		return Welcome{}, err
-	}
-	c.session = attached.SessionID
-	var secrets []string
-	k.change(func() {
-		k.routes[c.session], secrets = route{client: c}, k.secrets
-		if k.taken {
-			k.broadcast(Taken.Message(cdp.None{}))
-		}
-		for _, p := range k.pages {
-			if p.state.Dialog != nil {
-				k.broadcast(DialogChanged.Message(p.state))
-			}
-		}
-	})
-	return Welcome{
-		Protocol: Protocol, Session: c.session, Browser: k.process.Install, Version: k.process.Version,
-		PID: k.process.PID, Headless: park.IsHeadless(k.desk), Guarded: k.desk.Guarded(), Secrets: secrets,
-	}, nil
-}
-
-func (k *keeper) openWindow(ctx context.Context) (target cdp.Target, err error) {
-	err = k.desk.Open(ctx, func(bounds cdp.Bounds) (park.Window, error) {
-		request := cdp.NewTarget{URL: "about:blank", NewWindow: true, Background: true, Bounds: &bounds}
-		if target, err = cdp.TargetCreate.Do(ctx, k.root, request); err != nil {
-			return nil, err
-		}
-		opened, err := cdp.BrowserGetWindowForTarget.Do(ctx, k.root, target)
-		return window{k.root, cdp.WindowID{WindowID: opened.WindowID}}, err
-	})
-	return target, err
-}
-
-// window is a park.Window.
-type window struct {
-	root *cdp.Session
-	id   cdp.WindowID
-}
-
-func (w window) ID() int { return w.id.WindowID }
-
-func (w window) Bounds(ctx context.Context) (cdp.Bounds, error) {
-	found, err := cdp.BrowserGetWindowBounds.Do(ctx, w.root, w.id)
-	return found.Bounds, err
-}
-
-func (w window) Move(ctx context.Context, to cdp.Bounds) error {
-	_, err := cdp.BrowserSetWindowBounds.Do(ctx, w.root, cdp.Window{WindowID: w.ID(), Bounds: to})
-	return err
 }

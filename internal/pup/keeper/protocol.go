@@ -98,8 +98,7 @@ type Answer struct {
 // DialogState is sent when a page's dialog opens or closes, and after Hello for each that is open.
 type DialogState struct {
 	cdp.Target
-	Dialog   *cdp.Dialog `json:"dialog"` // nil once closed
-	Accepted bool        `json:"accepted"`
+	Dialog *cdp.Dialog `json:"dialog"` // nil once closed
 }
 
 // Endpoint is where the keeper of a profile listens.

@@ -7,7 +7,6 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/cdp"
-	"deskhand/internal/pup/cond"
 )
 
 // verdict is a guard's account of the input that it watched; see js/guard.js.
@@ -30,7 +29,7 @@ func deliver(ctx context.Context, events ...cdp.Pending[cdp.None]) error {
 // tookEffect tells whether a command was cut short by what input did: it opened a dialog, closed
 // the tab or replaced the document. A guard lets only rightly aimed input do that.
 func tookEffect(err error) bool {
-	return isStale(err) || verb.HasCode(err, codeDialogOpen, codeTabClosed)
+	return isStale(err) || verb.HasCode(err, CodeDialogOpen, CodeTabClosed)
 }
 
 // judge ends a document's guard, given the outcome of delivering the input.
@@ -99,7 +98,7 @@ func (t *Tab) Settle(ctx context.Context, limit time.Duration, before Tally) (st
 
 // Catch lets the page run what it has queued, so that Settle sees what that sets off.
 func (t *Tab) Catch(ctx context.Context) error {
-	if cond.Read(&t.mu, func() bool { return t.main.pending != "" }) {
+	if t.navigating() {
 		return nil
 	}
 	return t.unaimed(ctx, func() error { return nil })

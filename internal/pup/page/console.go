@@ -45,7 +45,7 @@ func (t *Tab) followConsole(s *cdp.Session) {
 		if at.URL != "" && at.LineNumber != nil {
 			entry.Where += fmt.Sprint(":", *at.LineNumber+1)
 		}
-		t.mu.Change(func() { t.journal.add(entry) })
+		t.mu.Change(func() { t.console.add(entry) })
 	}
 	cdp.RuntimeConsoleCalled.On(s, func(e cdp.ConsoleCall) {
 		var at cdp.Location
@@ -137,9 +137,9 @@ func thrownText(e *cdp.Exception) string {
 // Console returns the messages that keep accepts, oldest first, and with forget set empties the console.
 func (t *Tab) Console(keep func(Entry) bool, forget bool) (entries []Entry, dropped int) {
 	t.mu.Lock()
-	entries, dropped = slices.Clone(t.journal.entries), t.journal.dropped
+	entries, dropped = slices.Clone(t.console.entries), t.console.dropped
 	if forget {
-		t.journal = ring[Entry]{}
+		t.console = ring[Entry]{}
 	}
 	t.mu.Unlock()
 	for i := range entries {

@@ -45,12 +45,12 @@ func (t *Tab) Dialog() *cdp.Dialog {
 
 // errDialog is called under the lock.
 func (t *Tab) errDialog() error {
-	return verb.Fail(codeDialogOpen, "the page is stopped by its %s dialog", t.dialog.Type).
+	return verb.Fail(CodeDialogOpen, "the page is stopped by its %s dialog", t.dialog.Type).
 		WithHint("Answer it with the dialog verb: accept true or false.")
 }
 
 func errNearbyDialog() error {
-	return verb.Fail(codeDialogOpen, "the page is stopped by the dialog of another tab").WithHint("Answer it with the dialog verb.")
+	return verb.Fail(CodeDialogOpen, "the page is stopped by the dialog of another tab").WithHint("Answer it with the dialog verb.")
 }
 
 // Interrupt ends the calls that wait on this tab, since a popup of its own has opened a dialog and the two may share a process.

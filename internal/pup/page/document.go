@@ -177,6 +177,12 @@ func tell(ctx context.Context, d *document, method string, request any) error {
 	return err
 }
 
+// await runs one of the agent's methods that only wait, in the main frame.
+func (t *Tab) await(ctx context.Context, method string) error {
+	_, err := inDocument(ctx, t, t.main, func(d *document) (cdp.None, error) { return cdp.None{}, tell(ctx, d, method, nil) })
+	return err
+}
+
 // survey is ask for a method that must see into closed shadow roots. Scripts cannot find those, and
 // listing every node is slow, so it first counts them in the markup, in the same round trip.
 func survey[T any](ctx context.Context, d *document, method string, request any) (T, error) {

@@ -55,7 +55,7 @@ func (t *Tab) Drag(ctx context.Context, from, to Element, offset cdp.Point) erro
 	}
 	// A hand rests before it lets go, and the target gets its dragover after its dragenter.
 	for range 2 {
-		_, err := inDocument(ctx, t, t.main, func(d *document) (bool, error) { return true, tell(ctx, d, "animationsEnded", nil) })
+		err := t.await(ctx, "animationsEnded")
 		if err = cmp.Or(err, t.carry(ctx, end)); err != nil {
 			return err
 		}

@@ -89,7 +89,7 @@ func (t *Tab) Emulate(e Emulation) (applied func(context.Context) error) {
 	return func(ctx context.Context) error {
 		err := deliver(ctx, sent...)
 		// The page learns of its new size with its next frame.
-		_, drawn := inDocument(ctx, t, t.main, func(d *document) (bool, error) { return true, tell(ctx, d, "nextFrame", nil) })
+		drawn := t.await(ctx, "nextFrame")
 		return errors.Join(err, drawn)
 	}
 }

@@ -8,16 +8,18 @@ import (
 	"deskhand/internal/pup/cdp"
 )
 
-// CodeCancelled is the failure of leaving a page that refuses.
-const CodeCancelled = "navigation_cancelled"
-
-// Codes that this package reacts to as well as gives.
+// The failures that callers react to.
 const (
-	codeDialogOpen = "dialog_open"
-	codeTabClosed  = "tab_closed"
-	codeGone       = "element_gone"
-	codeNotFound   = "element_not_found"
-	codeAmbiguous  = "ambiguous_element"
+	CodeCancelled  = "navigation_cancelled" // the page refused to be left
+	CodeDialogOpen = "dialog_open"
+	CodeTabClosed  = "tab_closed"
+)
+
+// Those that only this package reacts to.
+const (
+	codeGone      = "element_gone"
+	codeNotFound  = "element_not_found"
+	codeAmbiguous = "ambiguous_element"
 )
 
 func errCrashed() error {
@@ -26,7 +28,7 @@ func errCrashed() error {
 
 // ErrTabClosed is the failure of a call on a tab that has closed.
 func ErrTabClosed() error {
-	return verb.Fail(codeTabClosed, "the tab has closed").WithHint("list_tabs shows those that are left.")
+	return verb.Fail(CodeTabClosed, "the tab has closed").WithHint("list_tabs shows those that are left.")
 }
 
 // ErrBrowserGone is the failure of a call whose browser has ended.

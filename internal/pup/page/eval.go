@@ -20,7 +20,7 @@ var serializeSource string
 // A promise is awaited. It is nil for undefined.
 func (t *Tab) Eval(ctx context.Context, script string) (json.RawMessage, error) {
 	result, err := t.evaluate(ctx, script)
-	if errors.Is(err, errLimit) && !t.responds(context.WithoutCancel(ctx), t.session) {
+	if errors.Is(err, errLimit) && !t.responds(context.WithoutCancel(ctx)) {
 		cdp.RuntimeTerminate.Send(t.session, cdp.None{})
 		return nil, verb.Fail("script_timeout", "the script was still running at the time limit, and was ended").
 			WithHint("The page can be used again. Look for an endless loop, or give a larger timeoutMs.")

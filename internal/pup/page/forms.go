@@ -84,7 +84,7 @@ func (t *Tab) Select(ctx context.Context, e Element, values []string) ([]string,
 			return t.click(ctx, n, attempt, leftClick)
 		})
 		switch {
-		case target.doc != nil && i == 0 && verb.HasCode(err, codeDialogOpen): // from the list's change handler
+		case target.doc != nil && i == 0 && verb.HasCode(err, CodeDialogOpen): // from the list's change handler
 			return values, nil
 		case err != nil:
 			return nil, err

@@ -3,6 +3,7 @@ package page
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"deskhand/internal/pup/cdp"
 )
@@ -187,7 +188,7 @@ func (t *Tab) framesWhere(test func(*frame) bool) []*frame {
 			found = append(found, f)
 		}
 	}
-	slices.SortFunc(found, func(a, b *frame) int { return slices.Compare([]byte(a.id), []byte(b.id)) })
+	slices.SortFunc(found, func(a, b *frame) int { return strings.Compare(a.id, b.id) })
 	return found
 }
 

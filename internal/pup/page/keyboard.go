@@ -5,17 +5,16 @@ import (
 	"fmt"
 	"strings"
 
+	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/cdp"
-	"deskhand/internal/pup/cond"
 )
 
 // field is a focused field, as beginTyping describes it.
 type field struct {
-	Kind      string `json:"kind"` // plain, picked, rich or sink
-	Secret    bool   `json:"secret"`
-	Empty     bool   `json:"empty"`
-	Multiline bool   `json:"multiline"`
-	Selected  bool   `json:"selected"` // the selection or caret is already where it is wanted
+	Kind     string `json:"kind"` // plain, picked, rich or sink
+	Secret   bool   `json:"secret"`
+	Empty    bool   `json:"empty"`
+	Selected bool   `json:"selected"` // the selection or caret is already where it is wanted
 }
 
 type typing struct {
@@ -58,12 +57,17 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 		return nil, tell(ctx, doc, "disarm", nil)
 	}
 	delivery := t.edit(ctx, doc, f, text, replace)
-	if cut, ok := delivery.(*refusal); ok && cut.Code == "input_lost" { //nolint:errorlint // typeKeys returns it bare
-		return nil, cut
+	if verb.HasCode(delivery, "input_lost") {
+		return nil, delivery
 	}
-	if err := t.judgeKeys(ctx, doc, delivery); err != nil || delivery != nil || cond.Read(&t.mu, func() bool { return t.main.pending != "" }) {
+	if err := t.judgeKeys(ctx, doc, delivery); err != nil || delivery != nil || t.navigating() {
 		return nil, err
 	}
+	return t.readBack(ctx, doc, f, text, replace)
+}
+
+// readBack refuses a field that does not hold what was entered. It gives the value of one that formatted it.
+func (t *Tab) readBack(ctx context.Context, doc *document, f field, text string, replace bool) (*string, error) {
 	read, err := ask[struct {
 		Value *string `json:"value"`
 		Holds bool    `json:"holds"`
@@ -73,12 +77,12 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 		return nil, nil
 	case err != nil || read.Value == nil:
 		return nil, err
-	case f.Secret && !read.Holds:
-		t.host.Secrets.Add(*read.Value)
-		return nil, &refusal{Code: "value_rejected", Message: "the password field holds something other than what was entered"}
 	case f.Secret:
 		t.host.Secrets.Add(*read.Value)
-		return nil, nil
+		if read.Holds {
+			return nil, nil
+		}
+		return nil, &refusal{Code: "value_rejected", Message: "the password field holds something other than what was entered"}
 	case !read.Holds:
 		return nil, &refusal{Code: "value_rejected", Message: fmt.Sprintf("the field holds %.300q, not what was entered", t.host.Secrets.Scrub(*read.Value))}
 	case *read.Value == text, !replace && strings.HasSuffix(*read.Value, strings.TrimSuffix(text, "\n")):

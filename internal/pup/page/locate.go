@@ -115,7 +115,7 @@ func (t *Tab) withElement(ctx context.Context, e Element, why purpose, use func(
 func (t *Tab) nextChange(ctx context.Context) error {
 	const shortest = 10 * time.Millisecond // a page that runs no scripts cannot wait for us
 	soonest := time.After(shortest)
-	_, _ = inDocument(ctx, t, t.main, func(d *document) (bool, error) { return true, tell(ctx, d, "nextChange", nil) })
+	_ = t.await(ctx, "nextChange")
 	select {
 	case <-soonest:
 		return ctx.Err()

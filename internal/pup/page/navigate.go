@@ -33,6 +33,8 @@ func (t *Tab) followLoading() {
 	cdp.PageLoaded.On(t.session, func(cdp.None) { t.mu.Change(func() { t.load.parsed, t.load.loaded = true, true }) })
 }
 
+func (t *Tab) navigating() bool { return cond.Read(&t.mu, func() bool { return t.main.pending != "" }) }
+
 // Arrival is where a navigation ended.
 type Arrival struct {
 	URL          string `json:"url"`
@@ -82,7 +84,7 @@ const errHTTPStatus = "net::ERR_HTTP_RESPONSE_CODE_FAILURE"
 // Reload loads the page again.
 func (t *Tab) Reload(ctx context.Context, trip Trip) (Arrival, error) {
 	return t.travel(ctx, trip, func(ctx context.Context) (bool, error) {
-		_, err := cdp.PageReload.Do(ctx, t.session, cdp.Reload{})
+		_, err := cdp.PageReload.Do(ctx, t.session, cdp.None{})
 		return true, err
 	})
 }
@@ -136,7 +138,7 @@ func (t *Tab) travel(ctx context.Context, trip Trip, start func(context.Context)
 	switch arrived := load.moves > before; {
 	case answered.asked && !answered.accept:
 		return arrival, t.stayed(ctx)
-	case arrived && verb.HasCode(err, codeDialogOpen): // the new page's own greeting
+	case arrived && verb.HasCode(err, CodeDialogOpen): // the new page's own greeting
 	case arrived && verb.HasCode(err, verb.CodeTimedOut): // a page that never ends can still be read
 	case err != nil:
 		return arrival, err
@@ -156,7 +158,7 @@ func (t *Tab) Inherit() { t.inherited.Store(true) }
 // catchUp ends a navigation that an earlier server left under way. The browser would drop ours as its
 // duplicate, or carry ours out before the page has taken our request for its events.
 func (t *Tab) catchUp(ctx context.Context) {
-	if !t.inherited.Swap(false) || t.responds(ctx, t.session) {
+	if !t.inherited.Swap(false) || t.responds(ctx) {
 		return
 	}
 	cdp.PageStopLoading.Send(t.session, cdp.None{})
@@ -167,7 +169,7 @@ func (t *Tab) catchUp(ctx context.Context) {
 
 // stayed waits until the page has taken in that it is not being left. Until then the browser ignores the next attempt.
 func (t *Tab) stayed(ctx context.Context) error {
-	t.responds(ctx, t.session)
+	t.responds(ctx)
 	return verb.Fail(CodeCancelled, "navigation cancelled: the page has unsaved changes, and its \"Leave site?\" was dismissed").
 		WithHint("The page is as it was. To leave it anyway, pass beforeUnload \"accept\".")
 }

@@ -71,12 +71,12 @@ func (t *Tab) diagnose(ctx context.Context, limit time.Duration, err error) erro
 	// The browser holds back commands while it waits for a server, so no probe would be answered.
 	if pending := cond.Read(&t.mu, func() string { return t.main.pendingURL }); pending != "" {
 		cdp.PageStopLoading.Send(t.session, cdp.None{})
-		if t.responds(ctx, t.session) {
+		if t.responds(ctx) {
 			return verb.Fail("navigation_timeout", "%s did not answer within %s", t.host.Secrets.Scrub(pending), limit).
 				WithHint("The load was stopped, and the tab still shows its last page. Try again with a larger timeoutMs.")
 		}
 	}
-	if !t.responds(ctx, t.session) {
+	if !t.responds(ctx) {
 		if t.host.DialogNearby() {
 			return errNearbyDialog()
 		}
@@ -90,9 +90,10 @@ func (t *Tab) diagnose(ctx context.Context, limit time.Duration, err error) erro
 		WithHint("It may be partly done. If the page opened its print preview, reload closes that, and pdf prints the page.")
 }
 
-func (t *Tab) responds(ctx context.Context, s *cdp.Session) bool {
+// responds tells whether the page runs an empty script in good time.
+func (t *Tab) responds(ctx context.Context) bool {
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
-	_, err := cdp.RuntimeEvaluate.Do(ctx, s, cdp.Evaluate{Expression: "0"})
+	_, err := cdp.RuntimeEvaluate.Do(ctx, t.session, cdp.Evaluate{Expression: "0"})
 	return !errors.Is(err, context.DeadlineExceeded)
 }

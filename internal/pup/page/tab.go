@@ -3,6 +3,8 @@ package page
 
 import (
 	"context"
+	"maps"
+	"slices"
 	"sync"
 	"sync/atomic"
 
@@ -52,7 +54,7 @@ type Tab struct {
 	chooser    *fileChooser
 	drag       *cdp.DragEvent
 	buttonDown bool
-	journal    ring[Entry]
+	console    ring[Entry]
 	network    network
 	lastView   map[view]string
 }
@@ -102,7 +104,7 @@ func (t *Tab) follow(s *cdp.Session) {
 	t.followFrames(s)
 	t.followConsole(s)
 	t.followNetwork(s)
-	cdp.PageWindowOpen.On(s, func(cdp.WindowOpen) { t.mu.Change(func() { t.tally.Popups++ }) })
+	cdp.PageWindowOpen.On(s, func(cdp.None) { t.mu.Change(func() { t.tally.Popups++ }) })
 	cdp.PageFileChooserOpened.On(s, func(e cdp.FileChooser) { t.mu.Change(func() { t.chooser = &fileChooser{e, s} }) })
 	t.mu.Lock()
 	t.sessions[s.ID] = s
@@ -135,11 +137,7 @@ func (t *Tab) SetAttended(attended bool) {
 func (t *Tab) allSessions() []*cdp.Session {
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	all := make([]*cdp.Session, 0, len(t.sessions))
-	for _, s := range t.sessions {
-		all = append(all, s)
-	}
-	return all
+	return slices.Collect(maps.Values(t.sessions))
 }
 
 // Detach ends the tab's calls, now and later, with the given cause.

@@ -11,8 +11,8 @@ import (
 	"golang.org/x/image/draw"
 )
 
-// SafeSide is the longest side that every model accepts, even with many pictures in one request.
-const SafeSide = 2000
+// safeSide is the longest side that every model accepts, even with many pictures in one request.
+const safeSide = 2000
 
 // Tiles are PNG images of one width, from the top down.
 type Tiles [][]byte
@@ -39,8 +39,8 @@ func Join(tiles Tiles) (*Picture, error) {
 		}
 		p.size = image.Pt(max(p.size.X, config.Width), p.size.Y+config.Height)
 	}
-	if longest := max(p.size.X, p.size.Y); longest > SafeSide {
-		p.small = image.NewRGBA(image.Rect(0, 0, max(1, p.size.X*SafeSide/longest), max(1, p.size.Y*SafeSide/longest)))
+	if longest := max(p.size.X, p.size.Y); longest > safeSide {
+		p.small = image.NewRGBA(image.Rect(0, 0, max(1, p.size.X*safeSide/longest), max(1, p.size.Y*safeSide/longest)))
 	}
 	return p, nil
 }

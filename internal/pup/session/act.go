@@ -61,13 +61,13 @@ func (s *Session) Act(ctx context.Context, tab *Tab, act func() error) (Outcome,
 	for _, popup := range s.takePopups() {
 		if !popup.AwaitFirstPage(ctx) { // it was opened only to fetch a file, and closes by itself
 			expectDownload = true
-		} else if slices.Contains(s.Tabs(), popup) {
+		} else if s.has(popup) {
 			outcome.NewTabs = append(outcome.NewTabs, s.Describe(ctx, popup))
 		}
 	}
 	outcome.Downloads = s.followDownloads(ctx, downloadsBefore, expectDownload)
 	outcome.URL = tab.URL()
-	if outcome.TabClosed = !slices.Contains(s.Tabs(), tab); outcome.NewTabs != nil {
+	if outcome.TabClosed = !s.has(tab); outcome.NewTabs != nil {
 		s.Show(tab) // the popup took its place in front
 	}
 	return outcome, nil
@@ -75,9 +75,9 @@ func (s *Session) Act(ctx context.Context, tab *Tab, act func() error) (Outcome,
 
 // News is the outcome of doing nothing: what has happened since the last report.
 func (s *Session) News(ctx context.Context, tab *Tab) Outcome {
-	outcome := Outcome{URL: tab.URL(), TabClosed: !slices.Contains(s.Tabs(), tab), Downloads: s.UnreportedDownloads()}
+	outcome := Outcome{URL: tab.URL(), TabClosed: !s.has(tab), Downloads: s.UnreportedDownloads()}
 	for _, popup := range s.takePopups() {
-		if slices.Contains(s.Tabs(), popup) {
+		if s.has(popup) {
 			outcome.NewTabs = append(outcome.NewTabs, s.Describe(ctx, popup))
 		}
 	}

@@ -103,6 +103,9 @@ func asAttachment(headers []cdp.Pair) (changed []cdp.Pair, wasOne bool) {
 	return append(headers, cdp.Pair{Name: disposition, Value: value}), wasOne
 }
 
+// IsWebAddress tells whether an address is one that a server answers.
+func IsWebAddress(address string) bool { return strings.HasPrefix(strings.ToLower(address), "http") }
+
 // IsPageName tells whether a path or an address is meant to hold a web page.
 func IsPageName(name string) bool {
 	if address, err := url.Parse(name); err == nil && address.Host != "" {
@@ -118,7 +121,7 @@ func (d Download) Check(wantPage bool) error {
 		return verb.Fail("download_failed", "the download of %s broke off", d.URL).
 			WithHint("Nothing was saved. Check that the session is signed in, and try again.")
 	}
-	if wantPage || !strings.HasPrefix(d.URL, "http") {
+	if wantPage || !IsWebAddress(d.URL) {
 		return nil
 	}
 	file, err := os.Open(*d.Path)

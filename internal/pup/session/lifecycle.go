@@ -152,6 +152,9 @@ func (s *Session) end(ctx context.Context) error {
 			return
 		}
 		delete(m.sessions, fold(s.Name))
+		if s.record.Temporary {
+			delete(m.profiles, s.profile.name)
+		}
 		m.hooks.Ended(s)
 		_ = m.file(s.Name).Remove() // it may never have been saved
 		left, unused = s.tabs, s.profile.link

@@ -114,6 +114,8 @@ func (l *link) hasDialog() bool {
 	return false
 }
 
+func (l *link) isAttended() bool { return cond.Read(&l.m.mu, func() bool { return l.attended }) }
+
 // attend is called under the lock.
 func (l *link) attend(attended bool) {
 	l.attended = attended

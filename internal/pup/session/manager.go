@@ -23,6 +23,9 @@ import (
 // DefaultName is the session of callers who never name one.
 const DefaultName = "default"
 
+// CodeNotFound is the failure to find a session.
+const CodeNotFound = "session_not_found"
+
 // Manager holds the sessions of one data folder. It is empty until Start.
 type Manager struct {
 	dataDir  string
@@ -124,9 +127,9 @@ func (m *Manager) Find(name string) (*Session, error) {
 		names = append(names, s.Name)
 	}
 	if names == nil {
-		return nil, verb.Fail("session_not_found", "no session is open").WithHint("Start one with open_window.")
+		return nil, verb.Fail(CodeNotFound, "no session is open").WithHint("Start one with open_window.")
 	}
-	return nil, verb.Fail("session_not_found", "there is no session %q", name).WithHint("Those that are open: " + strings.Join(names, ", ") + ".")
+	return nil, verb.Fail(CodeNotFound, "there is no session %q", name).WithHint("Those that are open: " + strings.Join(names, ", ") + ".")
 }
 
 // Use returns a session that is ready, joining or restarting its browser if need be.
@@ -149,19 +152,28 @@ func (m *Manager) Use(ctx context.Context, name string) (*Session, error) {
 }
 
 // Open returns the session with this name, first giving it a blank window if it is new. The profile
-// defaults to the session's name. A temporary session takes its profile with it when it closes.
-func (m *Manager) Open(ctx context.Context, name, profileName string, temporary bool) (*Session, error) {
+// defaults to the session's name.
+func (m *Manager) Open(ctx context.Context, name, profileName string) (*Session, error) {
 	if known, err := m.Find(name); err == nil && profileName != "" && fold(profileName) != known.Profile() {
 		return nil, verb.Fail("profile_mismatch", "session %q is open on the profile %q", name, known.Profile()).
 			WithHint("Close it first, or choose another sessionId.")
 	}
 	s, err := m.Use(ctx, name)
-	if !verb.HasCode(err, "session_not_found") {
+	if !verb.HasCode(err, CodeNotFound) {
 		return s, err
 	}
-	m.mu.Change(func() {
-		s = m.add(record{Name: name, Profile: fold(cmp.Or(profileName, name)), Temporary: temporary, Activated: time.Now()})
-	})
+	return m.begin(ctx, record{Name: name, Profile: fold(cmp.Or(profileName, name))})
+}
+
+// OpenTemporary begins a session that is never the active one, and takes its profile with it when it closes.
+func (m *Manager) OpenTemporary(ctx context.Context, name string) (*Session, error) {
+	return m.begin(ctx, record{Name: name, Profile: fold(name), Temporary: true})
+}
+
+func (m *Manager) begin(ctx context.Context, r record) (*Session, error) {
+	r.Activated = time.Now()
+	var s *Session
+	m.mu.Change(func() { s = m.add(r) })
 	if err := s.revive(ctx); err != nil {
 		return nil, errors.Join(err, s.end(context.WithoutCancel(ctx)))
 	}

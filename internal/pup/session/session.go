@@ -93,7 +93,7 @@ func (s *Session) Emulate(ctx context.Context, e page.Emulation, awaited *Tab) e
 
 // Record begins a video of a tab.
 func (s *Session) Record(ctx context.Context, tab *Tab, format string) (*video.Recording, error) {
-	if cond.Read(&s.m.mu, func() bool { return s.recording != nil }) {
+	if s.Recording() != nil {
 		return nil, verb.Fail("already_recording", "session %s is being recorded", s.Name).WithHint("Finish that with record_stop.")
 	}
 	s.Show(tab)

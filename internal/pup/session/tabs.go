@@ -50,7 +50,7 @@ func (s *Session) createTab(ctx context.Context, l *link, beside *Tab) (cdp.Targ
 		cdp.TargetActivate.Send(l.Root, cdp.Target{TargetID: beside.TargetID})
 	}
 	target, err := cdp.TargetCreate.Do(ctx, l.Root, cdp.NewTarget{URL: "about:blank", Background: true})
-	if shared && !l.Guarded && !cond.Read(&s.m.mu, func() bool { return l.attended }) {
+	if shared && !l.Guarded && !l.isAttended() {
 		s.place(ctx, keeper.Lower, beside)
 	}
 	return target, err
@@ -111,6 +111,8 @@ func (s *Session) StoppedTab(preferred *Tab) *Tab {
 func (s *Session) Tabs() []*Tab {
 	return cond.Read(&s.m.mu, func() []*Tab { return slices.Clone(s.tabs) })
 }
+
+func (s *Session) has(tab *Tab) bool { return slices.Contains(s.Tabs(), tab) }
 
 // OpenTab adds a blank tab, and makes it the active one.
 func (s *Session) OpenTab(ctx context.Context) (*Tab, error) {

@@ -9,7 +9,6 @@ import (
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/pup/browser"
 	"deskhand/internal/pup/cdp"
-	"deskhand/internal/pup/cond"
 	"deskhand/internal/pup/identity"
 	"deskhand/internal/pup/keeper"
 	"deskhand/internal/pup/park"
@@ -79,7 +78,10 @@ func (s *Session) Flash(ctx context.Context, tab *Tab, on bool) (string, error) 
 	}
 }
 
-func flashOf(p keeper.Placement) string { return cmp.Or(string(p.Flash), "none") }
+// NoFlash is the state of a window that has never flashed.
+const NoFlash = "none"
+
+func flashOf(p keeper.Placement) string { return cmp.Or(string(p.Flash), NoFlash) }
 
 func errNoDisplay() error {
 	return verb.Fail("no_display", "there is no window to show: with no display, the browser runs headless").
@@ -123,12 +125,12 @@ func (s *Session) Lower(ctx context.Context) park.State {
 // window that the user took and has since left, and tells whether they are still working in one.
 func (s *Session) Reclaim(ctx context.Context) (inUse bool) {
 	l := s.liveLink()
-	if l == nil || !cond.Read(&s.m.mu, func() bool { return l.attended }) {
+	if l == nil || !l.isAttended() {
 		return false
 	}
 	usage, err := keeper.Reclaim.Do(ctx, l.Keeper, cdp.None{})
 	if err == nil && !usage.InUse {
 		s.m.mu.Change(func() { l.attend(false) })
 	}
-	return cond.Read(&s.m.mu, func() bool { return l.attended })
+	return l.isAttended()
 }

@@ -14,8 +14,8 @@ import (
 // Origin is a scheme, host and port as a browser writes them: https://example.com or http://localhost:3000.
 type Origin string
 
-// ErrNotAnOrigin does not quote what it was given, which may be a misplaced password.
-var ErrNotAnOrigin = errors.New("it is neither a host name nor an http or https address")
+// errNotAnOrigin does not quote what it was given, which may be a misplaced password.
+var errNotAnOrigin = errors.New("it is neither a host name nor an http or https address")
 
 // ParseOrigin takes an address or a bare host, which means HTTPS unless it is this machine.
 func ParseOrigin(address string) (Origin, error) {
@@ -25,7 +25,7 @@ func ParseOrigin(address string) (Origin, error) {
 	}
 	parsed, err := url.Parse("//" + rest[:strings.IndexAny(rest+"/", `/?#\`)])
 	if err != nil || parsed.Hostname() == "" || !stated && parsed.User != nil {
-		return "", ErrNotAnOrigin
+		return "", errNotAnOrigin
 	}
 	scheme, host := strings.ToLower(scheme), parsed.Hostname()
 	ip := net.ParseIP(host)
@@ -41,7 +41,7 @@ func ParseOrigin(address string) (Origin, error) {
 	}
 	usualPort, isWeb := map[string]string{"http": "80", "https": "443"}[scheme]
 	if err != nil || !isWeb || strings.ContainsAny(host, `*,;!$&'()+=<>"`) || !stated && !local && ip == nil && !strings.Contains(host, ".") && parsed.Port() == "" {
-		return "", ErrNotAnOrigin
+		return "", errNotAnOrigin
 	}
 	if port := strings.TrimLeft(parsed.Port(), "0"); port != "" && port != usualPort {
 		host += ":" + port

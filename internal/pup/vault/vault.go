@@ -22,8 +22,8 @@ import (
 
 const (
 	service = "deskhand pup"
-	// LongestPassword is in bytes, and within what every system's keyring takes.
-	LongestPassword = 1000
+	// longestPassword is in bytes, and within what every system's keyring takes.
+	longestPassword = 1000
 	longestUsername = 320
 	// unlockLimit leaves the user time to answer a keyring that asks to be unlocked.
 	unlockLimit = 40 * time.Second
@@ -59,8 +59,8 @@ func (l Login) Check() error {
 	switch {
 	case l.Password == "":
 		return errors.New("the password is empty")
-	case len(l.Password) > LongestPassword:
-		return fmt.Errorf("the password is longer than %d bytes", LongestPassword)
+	case len(l.Password) > longestPassword:
+		return fmt.Errorf("the password is longer than %d bytes", longestPassword)
 	case len(l.Username) > longestUsername:
 		return fmt.Errorf("the user name is longer than %d bytes", longestUsername)
 	case strings.ContainsFunc(l.Username+l.Password, func(r rune) bool { return unicode.IsControl(r) && r != '\t' }):

@@ -1,5 +1,5 @@
-// The files of this folder are joined into one function, which runs in each frame in a
-// world of its own: the page can neither see it nor change the built-ins that it uses.
+// The files of this folder, but for typed.js, are joined into one function, which runs in each
+// frame in a world of its own: the page can neither see it nor change the built-ins that it uses.
 
 /** A reason not to act. A transient one may pass, so the caller tries again. */
 class Refusal {

@@ -53,7 +53,7 @@ function takeFocus(element) {
 /**
  * Focuses a field and guards the keys that follow.
  * @param {{id: number, replace: boolean}} request replace selects what it holds; otherwise the caret goes to its end
- * @returns {Promise<{kind: "plain" | "picked" | "rich" | "sink", secret: boolean, empty: boolean, multiline: boolean, selected: boolean}>}
+ * @returns {Promise<{kind: "plain" | "picked" | "rich" | "sink", secret: boolean, empty: boolean, selected: boolean}>}
  */
 async function beginTyping({ id, replace }) {
   const field = fieldFor(elementOf(id));
@@ -66,7 +66,7 @@ async function beginTyping({ id, replace }) {
   if (selected && replace) field.select();
   else if (selected) field.setSelectionRange(field.value.length, field.value.length);
   expectKeys(field, true);
-  return { kind, secret: isSecret(field), empty: kind !== "sink" && textIn(field) === "", multiline: !(field instanceof HTMLInputElement), selected };
+  return { kind, secret: isSecret(field), empty: kind !== "sink" && textIn(field) === "", selected };
 }
 
 /** Gives an editor the time to notice its new selection. */
