@@ -20,7 +20,7 @@ func TestClick(t *testing.T) {
 		b.expect("[heard, trusted]", []any{[]string{"far"}, true})
 	})
 	b.run("case 11b: covered", listen+`<button>Buy</button><div id=banner style="position:fixed;inset:0"><p style="height:100%;margin:0">Cookies</div><script>onpointerdown = onclick = hear</script>`, func(b *browser) {
-		b.Call("click", args{"ref": b.ref("Buy"), "timeoutMs": brief}).Refused("element_covered", "div#banner")
+		b.runsOut("click", args{"ref": b.ref("Buy")}, "element_covered", "div#banner")
 		b.expect("heard", []string{})
 	})
 	b.run("case 11c: a checkbox under its label", `<label style="position:relative"><input id=a type=checkbox style="position:absolute"><span style="position:relative;background:#fff;padding:9px">Styled</span></label>
@@ -33,11 +33,11 @@ func TestClick(t *testing.T) {
 		b.expect("[a.checked, b.checked, c.ariaChecked]", []any{true, true, "true"})
 		b.do("check", args{"label": "Styled", "checked": false})
 		b.expect("a.checked", false)
-		b.Call("check", args{"label": "Stubborn"}).Refused("value_rejected")
+		b.try("check", args{"label": "Stubborn"}).Refused("value_rejected")
 	})
 	b.run("a cover that the mouse itself summons gets no click", listen+`<button onpointerenter="trap.hidden = false">Buy</button>
 		<div id=trap hidden style="position:fixed;inset:0" onclick="hear(event)" onmousedown="hear(event)"></div>`, func(b *browser) {
-		b.Call("click", args{"label": "Buy", "timeoutMs": brief}).Refused("element_covered", "div#trap")
+		b.runsOut("click", args{"label": "Buy"}, "element_covered", "div#trap")
 		b.expect("heard", []string{})
 	})
 	b.run("it waits for its target", listen+`<style>@keyframes in { from { translate: 600px } }</style><script>setTimeout(() => {
@@ -48,20 +48,20 @@ func TestClick(t *testing.T) {
 	})
 	b.run("it does not guess", listen+`<button id=one>Delete</button><button id=two>Delete</button><button hidden>Save</button><button id=save>Save</button>
 		<button disabled>Off</button><script>onclick = hear</script>`, func(b *browser) {
-		b.Call("click", args{"label": "Delete"}).Refused("ambiguous_element", "button#one", "button#two")
-		b.Call("click", args{"label": "Del", "timeoutMs": brief}).Refused("element_not_found")
-		b.Call("click", args{"label": "Off", "timeoutMs": brief}).Refused("element_disabled")
-		b.Call("click", args{"selector": "a[["}).Refused("invalid_arguments", "CSS")
-		b.Call("click", args{"ref": "e1", "label": "Save"}).Refused("invalid_arguments")
+		b.try("click", args{"label": "Delete"}).Refused("ambiguous_element", "button#one", "button#two")
+		b.runsOut("click", args{"label": "Del"}, "element_not_found")
+		b.runsOut("click", args{"label": "Off"}, "element_disabled")
+		b.try("click", args{"selector": "a[["}).Refused("invalid_arguments", "CSS")
+		b.try("click", args{"ref": "e1", "label": "Save"}).Refused("invalid_arguments")
 		old := b.ref("Delete")
 		b.do("eval", args{"js": "one.replaceWith(one.cloneNode(true))"})
-		b.Call("click", args{"ref": old}).Refused("element_gone")
+		b.try("click", args{"ref": old}).Refused("element_gone")
 		b.do("click", args{"label": "Save"})
 		b.expect("heard", []string{"save"})
 		old = b.ref("Save")
 		b.do("reload", args{})
 		b.ref("Save")
-		b.Call("click", args{"ref": old}).Refused("element_gone")
+		b.try("click", args{"ref": old}).Refused("element_gone")
 	})
 	b.run("a row is not clicked on its own button", listen+`<div id=row style="cursor:pointer;width:300px;text-align:center"><button id=remove>Remove</button></div><script>onclick = hear</script>`, func(b *browser) {
 		b.do("click", args{"selector": "#row"})
@@ -116,19 +116,22 @@ func TestClick(t *testing.T) {
 		b.expect("seen", []any{[]any{"mousedown", 10, 20}, []any{"mouseup", 30, 40}})
 	})
 	b.run("wait", `<p id=spinner>Loading<button onclick="setTimeout(() => { spinner.remove(); location.hash = 'done'; document.body.append('Ready now') }, 200)">Go</button>`, func(b *browser) {
-		b.Call("wait", args{"text": "ready now", "timeoutMs": brief}).Refused("wait_timeout", "ready now")
+		b.runsOut("wait", args{"text": "ready now"}, "wait_timeout", "ready now")
 		b.do("click", args{"label": "Go"})
 		b.do("wait", args{"selector": "#spinner", "gone": true})
 		b.do("wait", args{"url": "*#done", "text": "ready now"})
 	})
 	b.run("batch", `<input aria-label=Name><button onclick="document.title = previousSibling.value">Save</button>`, func(b *browser) {
-		step := func(verb string, a args) args { return args{"verb": verb, "args": a} }
+		step := func(verb string, a args) args {
+			a["timeoutMs"] = patient
+			return args{"verb": verb, "args": a}
+		}
 		b.Call("batch", args{"sessionId": "default", "steps": []args{
 			step("fill", args{"label": "Name", "text": "Ada"}), step("click", args{"label": "Save"}), step("eval", args{"js": "document.title"}),
 		}}).Has("results.2.result", "Ada")
 		b.Call("batch", args{"steps": []args{step("eval", args{"js": "throw 1"}), step("eval", args{"js": "document.title = 'ran'"})}}).
 			Refused("script_error", "step 1").Has("results.0.success", false)
-		b.Call("batch", args{"steps": []args{step("eval", args{"js": "document.title = 'ran'"}), step("clik", nil)}}).Refused("unknown_verb", "step 2")
+		b.Call("batch", args{"steps": []args{step("eval", args{"js": "document.title = 'ran'"}), step("clik", args{})}}).Refused("unknown_verb", "step 2")
 		b.expect("document.title", "Ada")
 	})
 }
@@ -158,21 +161,21 @@ func TestFields(t *testing.T) {
 	b.run("fields that limit or format", `<input id=short maxlength=3><input id=phone oninput="value = value.replace(/(\d{3})(\d+)/, '($1) $2')">
 		<input id=day type=date onchange="picked = value"><input id=mail type=email value=a@b><input id=fixed readonly>
 		<input id=whole oninput="value = value.replace('.', '')"><input id=cents oninput="value = (value / 100).toFixed(2)"><input id=money oninput="value = '$' + Number(value).toLocaleString('en', {minimumFractionDigits: 2})"><button id=plain>B</button>`, func(b *browser) {
-		b.Call("fill", args{"selector": "#short", "text": "abcdef"}).Refused("value_rejected", `"abc"`)
+		b.try("fill", args{"selector": "#short", "text": "abcdef"}).Refused("value_rejected", `"abc"`)
 		b.do("fill", args{"selector": "#phone", "text": "5551234"}).Has("value", "(555) 1234")
-		b.Call("fill", args{"selector": "#whole", "text": "1.5"}).Refused("value_rejected", `"15"`)
-		b.Call("fill", args{"selector": "#cents", "text": "1234"}).Refused("value_rejected", `"12.34"`)
+		b.try("fill", args{"selector": "#whole", "text": "1.5"}).Refused("value_rejected", `"15"`)
+		b.try("fill", args{"selector": "#cents", "text": "1234"}).Refused("value_rejected", `"12.34"`)
 		b.do("fill", args{"selector": "#money", "text": "1234"}).Has("value", "$1,234.00")
 		b.do("type", args{"selector": "#short", "text": "x"}).Has("value", "abc")
 		b.do("fill", args{"selector": "#day", "text": "2026-03-01"})
-		b.Call("fill", args{"selector": "#day", "text": "March"}).Refused("value_rejected", "date")
+		b.try("fill", args{"selector": "#day", "text": "March"}).Refused("value_rejected", "date")
 		b.do("type", args{"selector": "#mail", "text": ".org"})
-		b.Call("fill", args{"selector": "#fixed", "text": "x", "timeoutMs": brief}).Refused("element_disabled", "read-only")
-		b.Call("fill", args{"selector": "#plain", "text": "x"}).Refused("wrong_element")
+		b.runsOut("fill", args{"selector": "#fixed", "text": "x"}, "element_disabled", "read-only")
+		b.try("fill", args{"selector": "#plain", "text": "x"}).Refused("wrong_element")
 		b.expect("[picked, day.value, mail.value]", []string{"2026-03-01", "2026-03-01", "a@b.org"})
 	})
 	b.run("keys never go to a thief of the focus", `<input id=mine oninput="if (value.length === 2) thief.focus()"><input id=thief>`, func(b *browser) {
-		b.Call("type", args{"selector": "#mine", "text": "abcdef"}).Refused("focus_lost", "input#thief")
+		b.try("type", args{"selector": "#mine", "text": "abcdef"}).Refused("focus_lost", "input#thief")
 		b.expect("[mine.value, thief.value]", []string{"ab", ""})
 	})
 	b.run("a code in several boxes", `<div oninput="event.target.nextSibling?.focus()"><input id=first maxlength=1><input maxlength=1><input maxlength=1></div>`, func(b *browser) {
@@ -193,7 +196,7 @@ func TestFields(t *testing.T) {
 		b.do("press", args{"key": "Shift+1"})
 		b.do("press", args{"key": "Tab"})
 		b.do("type", args{"text": "+"})
-		b.Call("press", args{"key": "Entr"}).Refused("invalid_arguments", "Entr")
+		b.try("press", args{"key": "Entr"}).Refused("invalid_arguments", "Entr")
 		b.expect("[a.value, b.value, keys.slice(0, 2)]", []any{"!", "+", []string{"Control,ControlLeft,true", "a,KeyA,true"}})
 	})
 	b.run("select", `<label>Size <select id=size onchange="changed = value"><option>S<option value=m>Medium<option disabled>XL</select></label>
@@ -202,8 +205,8 @@ func TestFields(t *testing.T) {
 		<ul role=listbox id=list hidden onclick="combo.textContent = event.target.textContent; hidden = true"><li role=option>Nepal<li role=option>Norway</ul>`, func(b *browser) {
 		b.do("select", args{"label": "Size", "values": "Medium"}).Has("selected", []string{"Medium"})
 		b.do("select", args{"selector": "#many", "values": []string{"a", "c"}})
-		b.Call("select", args{"label": "Size", "values": "XXL", "timeoutMs": brief}).Refused("option_not_found", `"Medium"`)
-		b.Call("select", args{"label": "Size", "values": "XL", "timeoutMs": brief}).Refused("element_disabled")
+		b.runsOut("select", args{"label": "Size", "values": "XXL"}, "option_not_found", `"Medium"`)
+		b.runsOut("select", args{"label": "Size", "values": "XL"}, "element_disabled")
 		b.do("select", args{"label": "Country", "values": "Norway"})
 		b.expect("[changed, [...many.selectedOptions].map(o => o.text), combo.textContent]", []any{"m", []string{"a", "c"}, "Norway"})
 	})
@@ -217,8 +220,8 @@ func TestFields(t *testing.T) {
 		b.do("upload", args{"label": "Attach", "paths": "a.txt"})
 		b.do("wait", args{"text": "took 3"})
 		b.expect("got", []string{"a.txt:one", "b ü.txt:two", "a.txt:one"})
-		b.Call("upload", args{"selector": "#plain", "paths": "missing.txt"}).Refused("file_not_found")
-		b.Call("upload", args{"label": "Nothing", "paths": "a.txt"}).Refused("no_file_chooser")
+		b.try("upload", args{"selector": "#plain", "paths": "missing.txt"}).Refused("file_not_found")
+		b.try("upload", args{"label": "Nothing", "paths": "a.txt"}).Refused("no_file_chooser")
 	})
 }
 

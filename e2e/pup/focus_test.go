@@ -159,6 +159,16 @@ func (d *desk) xdotool(stdin string, arguments ...any) {
 	}
 }
 
+// awaitKeyboard waits until the user's keys reach a field of the page.
+func (d *desk) awaitKeyboard(b *browser) {
+	d.t.Helper()
+	b.do("eval", args{"js": "heard = false; addEventListener('keydown', e => heard ||= e.target.localName === 'input')"})
+	harness.Await(d.t, "a field has the keyboard", func() bool {
+		d.hands("key", "F9")
+		return b.do("eval", args{"js": "heard"}).Get("result") == true
+	})
+}
+
 type call struct {
 	verb string
 	args args
@@ -242,14 +252,10 @@ func TestHandingOver(t *testing.T) {
 	userTypes := func(text string) {
 		t.Helper()
 		harness.Await(t, "the window is in front", func() bool { return d.inFront(window) })
-		harness.Await(t, "the page has the keyboard", func() bool {
-			d.hands("key", "F9")
-			return b.do("eval", args{"js": "window.heard ?? void addEventListener('keydown', () => heard = true)"}).Get("result") == true
-		})
+		d.awaitKeyboard(b)
 		d.hands("type", text)
 		typed += text
 		b.do("wait", args{"text": typed})
-		b.do("eval", args{"js": "heard = undefined"})
 	}
 	b.do("click", args{"selector": "#field"})
 
@@ -286,7 +292,14 @@ func TestHandingOver(t *testing.T) {
 	}
 	harness.Contains(t, string(b.Call("action_ledger", nil).Raw), reason)
 	b.Call("lower_os_window", nil).Has("background", "backgrounded")
-	harness.Equal(t, "the active window", d.Active(), d.editor)
+	harness.Await(t, "the editor has the keyboard", func() bool { return d.Active() == d.editor })
+
+	// No script runs in the user's page before pup has read which passwords it is to mask there.
+	stall := b.gated("")
+	open := stall.shut(t, func() { b.do("eval", args{"js": "void setTimeout(" + stall.stopScript() + ")"}) })
+	b.Call("eval", args{"js": "ran = true", "timeoutMs": 100}).Refused("page_hung")
+	open()
+	b.expect("typeof ran", "undefined")
 
 	var waiting sync.WaitGroup
 	waiting.Go(func() { b.Call("wait_for_user", args{"foregroundReason": "the site wants a code"}).Has("url", done) })

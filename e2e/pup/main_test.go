@@ -36,9 +36,6 @@ var (
 func TestMain(m *testing.M) {
 	// Much of these tests is waiting for a time limit to pass, which needs no processor.
 	_ = flag.Set("test.parallel", "3")
-	if harness.RaceDetector() {
-		brief *= 3
-	}
 	code := program.Main(m)
 	if displayUsed.Load() {
 		if display, err := sharedDisplay(); err == nil {
@@ -53,9 +50,6 @@ func TestGeneratedFilesAreCurrent(t *testing.T) { program.CheckGenerated(t) }
 
 // patient is a time limit for calls that must succeed even on a very busy machine.
 const patient = 40_000
-
-// brief is a time limit for calls that are meant to run out of it.
-var brief = 1500
 
 // browser is a user of pup, with a web site of their own.
 type browser struct {
@@ -121,6 +115,40 @@ func (b *browser) serve(path string, handler http.HandlerFunc) string {
 	return b.site.URL + path
 }
 
+// gate holds back the answers of a page while it is shut.
+type gate struct {
+	sync.RWMutex
+	address string
+	asked   atomic.Int32
+}
+
+func (b *browser) gated(html string) *gate {
+	g := &gate{}
+	g.address = b.serve(fmt.Sprint("/gated", pages.Add(1)), func(w http.ResponseWriter, _ *http.Request) {
+		g.asked.Add(1)
+		g.RLock()
+		defer g.RUnlock()
+		fmt.Fprint(w, html)
+	})
+	return g
+}
+
+// shut runs start, and returns when that has led to a request, which is answered once open is called.
+func (g *gate) shut(t *testing.T, start func()) (open func()) {
+	t.Helper()
+	g.Lock()
+	open, before := sync.OnceFunc(g.Unlock), g.asked.Load()
+	t.Cleanup(open)
+	start()
+	harness.Await(t, "the page is asked for", func() bool { return g.asked.Load() > before })
+	return open
+}
+
+// stopScript stops its page for as long as a gate is shut, and unlike a loop needs no processor.
+func (g *gate) stopScript() string {
+	return `() => { const r = new XMLHttpRequest; r.open('GET', '` + strings.SplitAfterN(g.address, "/", 4)[3] + `', false); r.send() }`
+}
+
 // attachment serves a file to download.
 func (b *browser) attachment(name, content string) string {
 	return b.serve(fmt.Sprint("/file", pages.Add(1)), func(w http.ResponseWriter, _ *http.Request) {
@@ -137,11 +165,31 @@ func (b *browser) show(html string) {
 	b.do("navigate", args{"url": b.page(html)})
 }
 
-// do calls a verb that takes timeoutMs and must succeed.
-func (b *browser) do(verb string, a args) harness.Reply {
+// try calls a verb that takes timeoutMs and must not run out of it.
+func (b *browser) try(verb string, a args) harness.Reply {
 	b.t.Helper()
 	a["timeoutMs"] = patient
-	return b.Call(verb, a).OK()
+	return b.Call(verb, a)
+}
+
+// do is try for a call that must succeed.
+func (b *browser) do(verb string, a args) harness.Reply {
+	b.t.Helper()
+	return b.try(verb, a).OK()
+}
+
+// runsOut requires a call to wait in vain, and to say for what. On a busy machine a short limit may
+// pass before the verb has found that out, and it then gets a longer one.
+func (b *browser) runsOut(verb string, a args, code string, mentions ...string) {
+	b.t.Helper()
+	for limit := 300; ; limit *= 2 {
+		a["timeoutMs"] = limit
+		reply := b.Call(verb, a)
+		if tooShort := reply.ErrorCode == "timed_out" || reply.ErrorCode == "page_hung"; !tooShort || reply.ErrorCode == code || limit > patient {
+			reply.Refused(code, mentions...)
+			return
+		}
+	}
 }
 
 // expect requires a script's value.

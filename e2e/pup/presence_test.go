@@ -65,10 +65,7 @@ func TestAtHomeOnTheDesktop(t *testing.T) {
 	d.hands("windowactivate", window)
 	typeIn := func(text string) {
 		t.Helper()
-		harness.Await(t, "the page has the keyboard", func() bool {
-			d.hands("key", "F9")
-			return b.do("eval", args{"js": "window.heard ?? void addEventListener('keydown', () => heard = true)"}).Get("result") == true
-		})
+		d.awaitKeyboard(b)
 		d.handsType(text)
 		harness.Await(t, "the text has arrived", func() bool {
 			return b.do("eval", args{"js": "document.activeElement.value.length"}).Get("result") == float64(len(text))
@@ -112,6 +109,11 @@ func TestAtHomeOnTheDesktop(t *testing.T) {
 	b.Call("alert_window", args{"message": "The cart is ready"}).Has("notified", "desktop")
 	answer(dismiss, "(session: Shop) needs you", "The cart is ready")
 	w.said.WriteString(session.Notices())
+
+	// The tab now shows the password. A browser that loses its keeper saves all that it can, and nobody tidies up after it.
+	browser := b.status().Sessions[0].Browser.PID
+	b.killKeeper()
+	harness.Await(t, "the browser has ended", func() bool { return !alive(browser) })
 }
 
 // taskbar is the part of ab that gives windows their identity.

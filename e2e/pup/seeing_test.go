@@ -146,17 +146,16 @@ func TestCase6Frames(t *testing.T) {
 	old := b.ref("Inner")
 	b.kill(b.status().Server.PID)
 	harness.Contains(t, withoutRefs(b.snapshot(args{})), want, `button "Local"`, `checkbox "Inert" [ref] [checked]`)
-	b.Call("click", args{"ref": old}).Refused("element_gone")
+	b.try("click", args{"ref": old}).Refused("element_gone")
 	b.do("click", args{"ref": b.ref("Inner")})
 	b.do("wait", args{"text": "srcdoc,inner"})
 	b.do("fill", args{"label": "Code", "text": "123"})
 	b.do("wait", args{"text": "inner,123"})
 
-	b.run("a stuck frame is named as unreadable", `<button>Free</button><iframe title=Stuck src="`+crossSite(b.page(`<p>stuck<script>onmessage = () => { for (;;); }</script>`))+`"></iframe>`, func(b *browser) {
-		b.expect(`frames[0].postMessage(1, '*')`, nil)
-		harness.Await(b.t, "the frame is stuck", func() bool {
-			return withoutRefs(b.snapshot(args{})) == "button \"Free\" [ref]\niframe \"Stuck\" [ref] [unreadable]\n"
-		})
+	stall := b.gated("")
+	b.run("a stuck frame is named as unreadable", `<button>Free</button><iframe title=Stuck src="`+crossSite(b.page(`<p>stuck<script>onmessage = `+stall.stopScript()+`</script>`))+`"></iframe>`, func(b *browser) {
+		stall.shut(b.t, func() { b.expect(`frames[0].postMessage(1, '*')`, nil) })
+		harness.Equal(b.t, "snapshot", withoutRefs(b.snapshot(args{})), "button \"Free\" [ref]\niframe \"Stuck\" [ref] [unreadable]\n")
 	})
 }
 
@@ -182,11 +181,15 @@ func TestCase9Passwords(t *testing.T) {
 	say("network", args{"outputPath": "all.har"})
 	say("click", args{"label": "Sign in"})
 	say("network", args{})
+	b.expect(`history.replaceState(0, '', '/absent' + location.search)`, nil)
+	said.Write(b.try("download", args{}).Refused("download_failed", "/absent?p=[redacted]").Raw)
 	for _, verb := range []string{"list_tabs", "status", "action_ledger"} {
 		said.Write(b.Call(verb, nil).OK().Raw)
 	}
 	harness.Contains(t, said.String(), "[password, filled]", "you sent [redacted]", echo+"?p=[redacted]")
 	said.Write(b.Read("all.har"))
+	b.show(`<input type=password value="key🔑word"><p>key\ud83d\udd11word`)
+	b.do("text", args{}).Has("text", "[redacted]\n")
 	b.Run("stop-server")
 	err := filepath.WalkDir(b.DataDir, func(path string, entry fs.DirEntry, err error) error {
 		if entry.Name() == "pup-profiles" { // the browser's own history
@@ -220,6 +223,7 @@ func TestLogs(t *testing.T) {
 	request := b.do("network", args{"filter": "/api"}).Has("requests.0.status", 200).Has("requests.0.type", "fetch")
 	b.do("network", args{"id": request.Get("requests.0.id")}).Has("body", `{"stock":7}`)
 	b.Call("network", args{"id": 999}).Refused("request_not_found")
+	b.Call("network", args{"har": true, "limit": -1}).Refused("invalid_arguments", "limit")
 	b.do("network", args{"outputPath": "page.har"})
 	var har struct {
 		Log struct {
@@ -374,4 +378,11 @@ func TestRecording(t *testing.T) {
 			}
 		})
 	}
+
+	incoming := filepath.Join(b.DataDir, "pup-downloads", ".incoming")
+	b.do("record_start", args{"format": "avi"})
+	harness.Equal(t, "videos in the making", len(b.List(incoming)), 1)
+	b.kill(b.status().Server.PID)
+	b.Call("record_stop", nil).Refused("not_recording")
+	harness.Equal(t, "what a killed server left", b.List(incoming), nil)
 }

@@ -11,6 +11,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"syscall"
 	"testing"
 
@@ -38,7 +39,8 @@ func TestEveryDoor(t *testing.T) {
 
 func TestCase16RestartsAndDeaths(t *testing.T) {
 	b := newBrowser(t)
-	first, second := b.page(`<title>First</title><button onclick="r = confirm('Sure?')">Ask</button>`), b.page(`<title>Second</title>`)
+	slow := b.gated(`<title>Second</title>`)
+	first, second := b.page(`<title>First</title><button onclick="r = confirm('Sure?')">Ask</button>`), slow.address
 	b.do("open_window", args{"url": first, "sessionId": "Work"})
 	b.do("emulate", args{"colorScheme": "dark"})
 	b.do("eval", args{"js": "kept = 42"})
@@ -64,9 +66,31 @@ func TestCase16RestartsAndDeaths(t *testing.T) {
 	b.kill(before.Sessions[0].Browser.PID)
 	b.awaitDormant()
 	b.Call("list_windows", nil).Has("windows.0.running", false).Has("windows.0.url", first)
+
+	// A call that comes while another is reopening the tabs waits for them too.
+	var calls sync.WaitGroup
+	open := slow.shut(t, func() { calls.Go(func() { b.Call("console", nil).Has("success", true) }) })
+	var answered atomic.Bool
+	calls.Go(func() {
+		b.Call("list_tabs", nil).Has("tabs.1.url", second)
+		answered.Store(true)
+	})
+	harness.Await(t, "the second call has come", func() bool {
+		return answered.Load() || bytes.Contains(b.Call("progress", nil).Raw, []byte("list_tabs"))
+	})
+	open()
+	calls.Wait()
 	bothTabs()
 
+	// A download that was reported as under way is reported again when it ends with the browser.
+	endless := b.serve("/endless", func(w http.ResponseWriter, r *http.Request) {
+		_, _ = w.Write(make([]byte, 1<<16))
+		<-r.Context().Done()
+	})
+	b.runsOut("download", args{"url": endless}, "wait_timeout")
+	harness.Await(t, "the download is reported", func() bool { return bytes.Contains(b.do("wait", args{"url": first}).Raw, []byte("in-progress")) })
 	b.killKeeper()
+	b.do("wait", args{"download": true}).Has("downloads.0.state", "failed")
 	bothTabs()
 
 	// Asked to end, as at a logout, the keeper closes its tabs; they are not forgotten for that.
@@ -74,6 +98,11 @@ func TestCase16RestartsAndDeaths(t *testing.T) {
 		t.Fatal(err)
 	}
 	b.awaitDormant()
+	// A page that is slower than the call's patience goes on loading.
+	open = slow.shut(t, func() { calls.Go(func() { b.Call("list_tabs", nil).Has("tabs.0.url", first) }) })
+	calls.Wait()
+	open()
+	b.do("wait", args{"tabId": "t2", "url": second})
 	bothTabs()
 
 	now := b.status()
@@ -128,26 +157,18 @@ func TestSessionFiles(t *testing.T) {
 	b.Write(dir+"/escape.json", []byte(`{"formatVersion":1,"data":{"sessionId":"escape","profile":"../../x"}}`))
 
 	// The server dies while it is reopening a session's page.
-	var stall sync.Mutex
-	asked := make(chan struct{}, 9)
-	address := b.serve("/stall", func(w http.ResponseWriter, _ *http.Request) {
-		asked <- struct{}{}
-		stall.Lock()
-		defer stall.Unlock()
-		fmt.Fprint(w, "<p>here")
-	})
-	b.do("open_window", args{"url": address, "sessionId": "poison"})
-	<-asked
-	before := b.status()
-	stall.Lock()
+	poison := b.gated("<p>here")
+	b.do("open_window", args{"url": poison.address, "sessionId": "poison"})
+	server := b.status().Server.PID
 	b.killKeeper()
 	recovering := b.Command("list-tabs")
-	if err := recovering.Start(); err != nil {
-		t.Fatal(err)
-	}
-	harness.Await(t, "the page is asked for again", func() bool { return len(asked) > 0 })
-	b.kill(before.Server.PID)
-	stall.Unlock()
+	open := poison.shut(t, func() {
+		if err := recovering.Start(); err != nil {
+			t.Fatal(err)
+		}
+	})
+	b.kill(server)
+	open()
 	if recovering.Wait() == nil {
 		t.Error("a call succeeded though its server was killed")
 	}
@@ -296,7 +317,7 @@ func TestFailingPages(t *testing.T) {
 	})
 	silent := b.serve("/silent", func(_ http.ResponseWriter, r *http.Request) { <-r.Context().Done() })
 	b.run("a server that never answers", `<title>Old</title>`, func(b *browser) {
-		b.Call("navigate", args{"url": silent, "timeoutMs": brief}).Refused("navigation_timeout")
+		b.runsOut("navigate", args{"url": silent}, "navigation_timeout")
 		b.expect("document.title", "Old")
 		b.do("navigate", args{"url": b.page(`<img src="` + silent + `">`)}).Has("stillLoading", true)
 	})
@@ -305,7 +326,7 @@ func TestFailingPages(t *testing.T) {
 		b.expect("1", 1)
 	})
 	b.run("a page that loops", `<button onclick="for (;;);">Spin</button>`, func(b *browser) {
-		b.Call("click", args{"ref": b.ref("Spin"), "timeoutMs": brief}).Refused("page_hung")
+		b.runsOut("click", args{"ref": b.ref("Spin")}, "page_hung")
 		bystanderWorks()
 		b.Call("snapshot", args{"timeoutMs": 200}).Refused("page_hung")
 		b.do("reload", args{})

@@ -112,10 +112,11 @@ func TestKeepingLogins(t *testing.T) {
 	piped := u.Command("credential-set", "http://intranet:8080/login?x", "Ada")
 	piped.Stdin = strings.NewReader(" padded \r\n")
 	harness.Equal(t, "exit code", u.Finish(piped).Code, 0)
-	for _, line := range [][]string{{"a.com", "ada", marker}, {"a.com", "ada", "--password=" + marker}} {
+	const misplaced = "Wv3MISPLACEDx" // not the marker, which other tests are looking for in every command line
+	for _, line := range [][]string{{"a.com", "ada", misplaced}, {"a.com", "ada", "--password=" + misplaced}} {
 		out := u.Run(append([]string{"credential-set"}, line...)...)
 		harness.Equal(t, "exit code with a password on the command line", out.Code, 2)
-		w.said.WriteString(out.Stdout + out.Stderr)
+		lacks(t, out.Stdout+out.Stderr, misplaced)
 	}
 	set := func(host, username, password string) harness.Reply {
 		return w.Call("credential_set", args{"host": host, "username": username, "password": password})

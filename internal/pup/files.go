@@ -65,12 +65,6 @@ func download(ctx context.Context, t turn, in downloadIn) (file session.Download
 	limited, cancel := context.WithTimeout(ctx, t.limit)
 	defer cancel()
 	fetch := func(address, referrer string) (session.Download, error) {
-		if !session.IsWebAddress(address) {
-			return file, session.ErrNotAFile(address)
-		}
-		if !session.IsWebAddress(referrer) {
-			referrer = ""
-		}
 		return t.session.Fetch(limited, address, referrer, session.IsPageName(string(in.OutputPath)))
 	}
 	switch {

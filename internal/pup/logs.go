@@ -70,10 +70,10 @@ func (in *networkIn) Validate() error {
 	if in.HAR = in.HAR || in.ID == 0 && in.OutputPath != ""; in.HAR && in.ID != 0 {
 		return errors.New("give id or har, not both")
 	}
-	if in.HAR {
-		return in.needs(".har")
+	if err := errors.Join(in.recent.Validate(), in.paged.check()); err != nil || !in.HAR {
+		return err
 	}
-	return errors.Join(in.recent.Validate(), in.paged.check())
+	return in.needs(".har")
 }
 
 type networkOut struct {

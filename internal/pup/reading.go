@@ -119,12 +119,11 @@ const largestResult = 8 << 20
 
 func eval(ctx context.Context, t turn, in evalIn) (out evalOut, err error) {
 	if t.session.UserTouched() {
-		t.tab.GuardSecrets(ctx)
+		if err := t.tab.GuardSecrets(ctx); err != nil {
+			return out, err
+		}
 	}
-	err = t.run(ctx, func(ctx context.Context) (err error) {
-		out.Result, err = t.tab.Eval(ctx, in.Expression)
-		return err
-	})
+	out.Result, err = t.tab.Eval(ctx, in.Expression)
 	if len(out.Result) > largestResult {
 		return evalOut{}, verb.Fail(verb.CodeLimitExceeded, "the script ran, but its value is larger than %d MiB", largestResult>>20).
 			WithHint("Return a part of it at a time.")
@@ -154,7 +153,7 @@ func (p *pup) readingVerbs() []verb.Verb {
 				Name: "eval", Aliases: []string{"evaluate"}, Everyday: true,
 				Summary: "Run JavaScript in the page and return its value.", Example: `{"expression": "document.title"}`,
 			},
-			Effect: verb.Modify, Limit: readLimit, Do: eval,
+			Effect: verb.Modify, Limit: readLimit, Do: limited(eval),
 		}.on(p),
 	}
 }

@@ -100,13 +100,17 @@ func prepare(profileDir string) error {
 	return state.Replace(path, []byte(preferences))
 }
 
-// ForgetTabs removes the browser's record of its tabs, which holds what was typed in them. Sessions reopen their own.
+// ForgetTabs removes the browser's record of its tabs, which holds their titles and what was typed in
+// them. Sessions reopen their own. No switch turns that record off, so files take the place of its folders.
 func ForgetTabs(profileDir string) {
 	entries, _ := os.ReadDir(filepath.Join(profileDir, "Default"))
 	for _, entry := range entries {
 		if strings.HasPrefix(entry.Name(), "Sessions") {
 			os.RemoveAll(filepath.Join(profileDir, "Default", entry.Name()))
 		}
+	}
+	for _, name := range []string{"Sessions", "Sessions_Encrypted"} {
+		_ = os.WriteFile(filepath.Join(profileDir, "Default", name), nil, 0o600) // at worst the record lasts until the next call of this
 	}
 }
 

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode/utf16"
 
 	"deskhand/internal/pup/cond"
 )
@@ -84,11 +85,14 @@ func anySpelling(value string) string {
 			pattern.WriteString(`(?i:[\s\pZ+]|\\t|%(?:25)?(?:20|09)|%c2%a0|&nbsp;)+`)
 			continue
 		}
-		var percent string
+		var percent, unicode string
 		for _, b := range []byte(string(r)) {
 			percent += fmt.Sprintf("%%(?:25)?%02x", b)
 		}
-		fmt.Fprintf(&pattern, `(?i:%s|\\u%04x|&#?\w{2,6};|(?-i:\\?%s))`, percent, r, regexp.QuoteMeta(string(r)))
+		for _, unit := range utf16.AppendRune(nil, r) {
+			unicode += fmt.Sprintf(`\\u%04x`, unit)
+		}
+		fmt.Fprintf(&pattern, `(?i:%s|%s|&#?\w{2,6};|(?-i:\\?%s))`, percent, unicode, regexp.QuoteMeta(string(r)))
 	}
 	return pattern.String()
 }
@@ -141,23 +145,29 @@ func (s *Secrets) scrubAfter(text, characters string) string {
 
 // LearnSecrets reads the page's password fields, which the user may have filled, before a log is
 // reported. A page that cannot answer at once is passed over: its log is wanted most then.
-func (t *Tab) LearnSecrets(ctx context.Context) { t.readSecrets(ctx, t.host.Secrets.Add) }
-
-// GuardSecrets is LearnSecrets before a script is run in a page that the user has had.
-func (t *Tab) GuardSecrets(ctx context.Context) { t.readSecrets(ctx, t.host.Secrets.Guard) }
-
-func (t *Tab) readSecrets(ctx context.Context, remember func(...string)) {
+func (t *Tab) LearnSecrets(ctx context.Context) {
 	if cond.Read(&t.mu, func() bool { return t.dialog != nil || t.crashed }) {
 		return
 	}
 	ctx, cancel := context.WithTimeout(ctx, probeLimit)
 	defer cancel()
+	_ = t.readSecrets(ctx, t.host.Secrets.Add)
+}
+
+// GuardSecrets reads the password fields of a page that the user has had. Unless it succeeds, no script may be run there.
+func (t *Tab) GuardSecrets(ctx context.Context) error {
+	return t.readSecrets(ctx, t.host.Secrets.Guard)
+}
+
+func (t *Tab) readSecrets(ctx context.Context, remember func(...string)) error {
 	learn := func(ctx context.Context, f *frame) (bool, error) {
 		values, err := inDocument(ctx, t, f, func(d *document) ([]string, error) { return ask[[]string](ctx, d, "secretsInPage", nil) })
 		remember(values...)
 		return true, err
 	}
-	if _, err := learn(ctx, t.main); err == nil {
-		inFrames(ctx, t, learn)
+	if _, err := learn(ctx, t.main); err != nil {
+		return err
 	}
+	inFrames(ctx, t, learn)
+	return context.Cause(ctx)
 }

@@ -5,7 +5,9 @@ import (
 	"context"
 	"errors"
 	"io"
+	"io/fs"
 	"os"
+	"path/filepath"
 	"sync"
 	"time"
 
@@ -17,6 +19,16 @@ const (
 	MP4 = "mp4" // AV1, encoded by the browser
 	AVI = "avi" // Motion JPEG, which any version of the browser can feed
 )
+
+const spoolPattern = "recording-*.avi"
+
+// RemoveAbandoned removes the unfinished videos of a server that has ended. None may be in the making.
+func RemoveAbandoned(spoolDir string) {
+	names, _ := fs.Glob(os.DirFS(spoolDir), spoolPattern) // the pattern is well formed
+	for _, name := range names {
+		os.Remove(filepath.Join(spoolDir, name))
+	}
+}
 
 // Recording is a video in the making.
 type Recording struct {
@@ -38,7 +50,7 @@ func Start(ctx context.Context, s *cdp.Session, format, spoolDir string) (*Recor
 			return &Recording{Format: MP4, Started: time.Now(), session: s}, err
 		}
 	}
-	spool, err := os.CreateTemp(spoolDir, "recording-*.avi")
+	spool, err := os.CreateTemp(spoolDir, spoolPattern)
 	if err != nil {
 		return nil, err
 	}

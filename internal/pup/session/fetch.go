@@ -29,6 +29,13 @@ type fetch struct {
 // Fetch saves an address in the session's download folder, with the session's login. A web page is
 // refused, unless wantPage is set, the address names one, or the server sends it as a file.
 func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage bool) (Download, error) {
+	shown := s.m.showURL(address)
+	if !IsWebAddress(address) {
+		return Download{}, errNotAFile(shown)
+	}
+	if !IsWebAddress(referrer) {
+		referrer = ""
+	}
 	l, err := s.needLink()
 	if err != nil {
 		return Download{}, err
@@ -54,7 +61,7 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 		case response.ErrorReason != "" || response.Status/100 == 3:
 			cdp.FetchContinue.Send(hidden, request)
 		case response.Status/100 != 2:
-			fail(verb.Fail("download_failed", "%s answered %d %s", address, response.Status, http.StatusText(response.Status)).
+			fail(verb.Fail("download_failed", "%s answered %d %s", shown, response.Status, http.StatusText(response.Status)).
 				WithHint("Nothing was saved. Check the address, and that the session is signed in."))
 		default:
 			headers, attached := asAttachment(response.Headers)
@@ -65,7 +72,7 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 	cdp.FetchEnable.Send(hidden, cdp.Interception{Patterns: []cdp.RequestPattern{{ResourceType: "Document", RequestStage: "Response"}}})
 	go func() {
 		if result, err := cdp.PageNavigate.Do(ctx, hidden, cdp.Navigate{URL: address, Referrer: referrer}); ctx.Err() == nil && !result.IsDownload {
-			fail(cmp.Or(err, page.LoadFailure(address, result.ErrorText)))
+			fail(cmp.Or(err, page.LoadFailure(shown, result.ErrorText)))
 		}
 	}()
 
@@ -78,12 +85,12 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 		return failure != nil || file.State != ""
 	})
 	if errors.Is(err, context.DeadlineExceeded) {
-		err = verb.Fail("wait_timeout", "%s has not arrived yet", address).WithHint("If it has begun, it goes on: use wait with download true.")
+		err = verb.Fail("wait_timeout", "%s has not arrived yet", shown).WithHint("If it has begun, it goes on: use wait with download true.")
 	}
 	if err = cmp.Or(failure, err); err != nil {
 		return file, err
 	}
-	return file, file.Check(wantPage || file.URL == address && IsPageName(address))
+	return file, file.Check(wantPage || file.URL == shown && IsPageName(address))
 }
 
 // asAttachment makes the browser save a response that it would have shown, under the same name.
@@ -138,11 +145,10 @@ func (d Download) Check(wantPage bool) error {
 	if !looksLikeMarkup || bytes.HasPrefix(start, []byte("<!--")) && !IsPageName(d.Name) && !bytes.Contains(start, []byte("html")) {
 		return nil
 	}
-	return errors.Join(ErrNotAFile(d.URL), os.Remove(*d.Path))
+	return errors.Join(errNotAFile(d.URL), os.Remove(*d.Path))
 }
 
-// ErrNotAFile is the failure of a download that led to a web page.
-func ErrNotAFile(address string) error {
+func errNotAFile(address string) error {
 	return verb.Fail("not_a_file", "%s is a web page, not a file; it may be asking for a login", address).
 		WithHint("Nothing was saved. Open it to see, and sign in if it asks. To save the page itself, give an outputPath that ends in .html.")
 }

@@ -22,7 +22,17 @@ const reopenLimit = 10 * time.Second
 func (s *Session) revive(ctx context.Context) error {
 	m := s.m
 	var saved []savedTab
-	m.mu.Change(func() { s.noteTabs(); saved, s.reviving = s.record.Tabs, true })
+	// Calls that are not queued may get here together, and take turns.
+	err := m.mu.Until(ctx, func() (free bool) {
+		if free = !s.reviving; free {
+			s.noteTabs()
+			saved, s.reviving = s.record.Tabs, true
+		}
+		return free
+	})
+	if err != nil {
+		return err
+	}
 	defer m.save()
 	defer m.mu.Change(func() { s.reviving, s.record.RecoverAttempts = false, 0 })
 
@@ -31,11 +41,14 @@ func (s *Session) revive(ctx context.Context) error {
 		m.mu.Change(func() { s.record.RecoverAttempts = 1 })
 		m.save()
 	}
+	// Only our wait ends at reopenLimit: a trip's own limit would stop the load, and the address would be lost.
+	waiting, cancel := context.WithTimeout(ctx, reopenLimit)
+	defer cancel()
 	var loading sync.WaitGroup
 	for i, tab := range opened {
 		if i < len(saved) && saved[i].URL != "about:blank" {
 			// A page that no longer loads keeps its address, and shows why.
-			loading.Go(func() { _, _ = tab.Navigate(ctx, saved[i].URL, page.Trip{Limit: reopenLimit, Leave: true}) })
+			loading.Go(func() { _, _ = tab.Navigate(waiting, saved[i].URL, page.Trip{Limit: 2 * reopenLimit, Leave: true}) })
 		}
 	}
 	loading.Wait()
@@ -52,6 +65,9 @@ func (s *Session) openTabs(ctx context.Context, saved []savedTab) (opened []*Tab
 		return nil, err
 	}
 	defer s.profile.turn.Release(1)
+	if cond.Read(&m.mu, s.ended) {
+		return nil, page.ErrTabClosed()
+	}
 	if err := m.launches.Acquire(ctx, 1); err != nil {
 		return nil, err
 	}
@@ -137,6 +153,9 @@ func (s *Session) MoveTo(ctx context.Context, profile string, leave bool) (*Sess
 	return moved, moved.revive(ctx)
 }
 
+// ended is called under the lock.
+func (s *Session) ended() bool { return s.m.sessions[fold(s.Name)] != s }
+
 // end forgets a session, and closes its browser if no other session is in it.
 func (s *Session) end(ctx context.Context) error {
 	if err := s.profile.turn.Acquire(ctx, 1); err != nil {
@@ -148,7 +167,7 @@ func (s *Session) end(ctx context.Context) error {
 	var left []*Tab
 	m.saving.Lock()
 	m.mu.Change(func() {
-		if m.sessions[fold(s.Name)] != s {
+		if s.ended() {
 			return
 		}
 		delete(m.sessions, fold(s.Name))

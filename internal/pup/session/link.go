@@ -163,7 +163,7 @@ func (l *link) lost() {
 		tab.Detach(page.ErrBrowserGone())
 	}
 	for _, d := range l.downloads {
-		d.State = DownloadFailed
+		d.State, d.announced = DownloadFailed, false
 	}
 	if l.profile.link == l {
 		l.profile.link = nil

@@ -139,7 +139,8 @@ func (m *Manager) Use(ctx context.Context, name string) (*Session, error) {
 		return nil, err
 	}
 	// A session whose last tab has just gone is about to be ended, or its browser found dead.
-	if err := m.mu.Until(ctx, func() bool { return s.link == nil || len(s.tabs) > 0 }); err != nil {
+	// One that another call is reviving has only blank tabs so far.
+	if err := m.mu.Until(ctx, func() bool { return !s.reviving && (s.link == nil || len(s.tabs) > 0) }); err != nil {
 		return nil, err
 	}
 	if s.liveLink() != nil {

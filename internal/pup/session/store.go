@@ -12,6 +12,7 @@ import (
 
 	"deskhand/internal/bridge/state"
 	"deskhand/internal/pup/page"
+	video "deskhand/internal/pup/record"
 )
 
 // record is what is kept of a session on disk.
@@ -69,6 +70,7 @@ func (m *Manager) Start(ctx context.Context) {
 			m.mu.Change(func() { m.add(r).saved = r })
 		}
 	}
+	video.RemoveAbandoned(m.incomingDir())
 	m.refs.start(state.File[int]{Path: filepath.Join(m.dataDir, "pup-refs.json"), Version: 1}, len(m.List()) > 0)
 	go func() {
 		for {

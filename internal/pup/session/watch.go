@@ -13,11 +13,10 @@ func (s *Session) Watch(ctx context.Context, show func(picture []byte)) error {
 	for ctx.Err() == nil {
 		var l *link
 		var tab *Tab
-		ended := func() bool { return s.m.sessions[fold(s.Name)] != s }
-		if err := s.m.mu.Until(ctx, func() bool { l, tab = s.link, s.activeTab(); return tab != nil || ended() }); err != nil {
+		if err := s.m.mu.Until(ctx, func() bool { l, tab = s.link, s.activeTab(); return tab != nil || s.ended() }); err != nil {
 			return err
 		}
-		if cond.Read(&s.m.mu, ended) {
+		if cond.Read(&s.m.mu, s.ended) {
 			return errors.New("the session has closed")
 		}
 		showing, switched := context.WithCancel(ctx)
