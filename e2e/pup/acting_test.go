@@ -5,15 +5,14 @@ package pup_test
 import (
 	"fmt"
 	"net/http"
-	"testing"
+	"strings"
 
 	"deskhand/e2e/harness"
 )
 
 const listen = `<script>heard = []; const hear = e => heard.push(e.target.id)</script>`
 
-func TestClick(t *testing.T) {
-	b := newBrowser(t)
+func testClick(b *browser) {
 	b.run("case 11a: far down, beneath a sticky bar", listen+`<div style="position:fixed;top:30%;bottom:30%;width:100%"></div>
 		<div style="height:3000px"></div><a id=far href=# onclick="hear(event); trusted = event.isTrusted">Far</a><div style="height:3000px"></div>`, func(b *browser) {
 		b.do("click", args{"label": "Far"})
@@ -126,7 +125,7 @@ func TestClick(t *testing.T) {
 			a["timeoutMs"] = patient
 			return args{"verb": verb, "args": a}
 		}
-		b.Call("batch", args{"sessionId": "default", "steps": []args{
+		b.Call("batch", args{"sessionId": b.session, "steps": []args{
 			step("fill", args{"label": "Name", "text": "Ada"}), step("click", args{"label": "Save"}), step("eval", args{"js": "document.title"}),
 		}}).Has("results.2.result", "Ada")
 		b.Call("batch", args{"steps": []args{step("eval", args{"js": "throw 1"}), step("eval", args{"js": "document.title = 'ran'"})}}).
@@ -136,8 +135,7 @@ func TestClick(t *testing.T) {
 	})
 }
 
-func TestFields(t *testing.T) {
-	b := newBrowser(t)
+func testFields(b *browser) {
 	b.run("case 12: a controlled input", `<input id=f aria-label=Name value=old><script>
 		let tracked = f.value; state = [];
 		const native = Object.getOwnPropertyDescriptor(HTMLInputElement.prototype, 'value');
@@ -225,8 +223,7 @@ func TestFields(t *testing.T) {
 	})
 }
 
-func TestCase14Downloads(t *testing.T) {
-	b := newBrowser(t)
+func testCase14Downloads(b *browser) {
 	report := b.attachment("report.csv", "a,b")
 	b.run("by click and by navigation", `<a href="`+report+`">Report</a> <a href="`+report+`" target=_blank>Elsewhere</a>
 		<button onclick="Object.assign(document.createElement('a'), {href: window.URL.createObjectURL(new Blob(['made'])), download: 'made.txt'}).click()">Export</button>`, func(b *browser) {
@@ -270,7 +267,7 @@ func TestCase14Downloads(t *testing.T) {
 		b.Call("download", args{"url": sheet}).Refused("not_a_file")
 	})
 	b.run("a hostile name, a sheet that is HTML, and a broken body", ``, func(b *browser) {
-		b.do("download", args{"url": b.attachment("../../.bashrc", "x")}).Has("path", b.DataDir+"/pup-downloads/default/_.._.bashrc")
+		b.do("download", args{"url": b.attachment("../../.bashrc", "x")}).Has("path", b.DataDir+"/pup-downloads/"+strings.ToLower(b.session)+"/_.._.bashrc")
 		b.do("download", args{"url": b.attachment("old.xls", "<html><table>")}).Has("name", "old.xls")
 		b.Call("download", args{"outputPath": "half.bin", "url": b.serve("/half", func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Content-Length", "100000")

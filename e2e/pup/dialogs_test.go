@@ -3,8 +3,6 @@
 package pup_test
 
 import (
-	"testing"
-
 	"deskhand/e2e/harness"
 	"deskhand/internal/pup/cdp"
 	"deskhand/internal/pup/keeper"
@@ -29,8 +27,7 @@ func (b *browser) secondClient() (*keeper.Client, cdp.Target) {
 	return nil, cdp.Target{}
 }
 
-func TestDialogs(t *testing.T) {
-	b := newBrowser(t)
+func testDialogs(b *browser) {
 	const asking = `<button onclick="r = confirm('Sure?')">Ask</button><button onclick="r = prompt('Name?', 'Ada'); alert('Thanks')">Prompt</button>`
 	sure := args{"type": "confirm", "message": "Sure?"}
 	b.run("case 3: a dialog is reported and stops other verbs", asking, func(b *browser) {
@@ -90,12 +87,12 @@ func TestDialogs(t *testing.T) {
 		b.do("navigate", args{"url": other}).Has("beforeUnload", "accepted").Has("url", other)
 		b.show(unsaved)
 		b.do("click", args{"label": "Edit"})
-		b.Call("close_window", nil).Has("closed", []string{"default"})
+		b.Call("close_window", nil).Has("closed", []string{b.session})
 	})
 }
 
-func TestCase15Popups(t *testing.T) {
-	b := newBrowser(t)
+func testCase15Popups(b *browser) {
+	t := b.t
 	child := b.page(`<title>Child</title><button onclick="opener.postMessage('signed in', '*'); window.close()">Finish</button>`)
 	fleeting := b.page(`<script>opener.postMessage('flash', '*'); window.close()</script>`)
 	b.show(`<script>onmessage = e => document.body.append(e.data)</script><a target=_blank href="` + child + `">Blank</a>

@@ -57,6 +57,10 @@ type browser struct {
 	t    *testing.T
 	site *httptest.Server
 	mux  *http.ServeMux
+	// door stays open, which costs much less than a process for each call.
+	door func() *harness.MCPDoor
+	// session is set in a shared browser, where it is the active one.
+	session string
 }
 
 func needDisplay(t *testing.T) {
@@ -65,16 +69,20 @@ func needDisplay(t *testing.T) {
 	}
 }
 
-// newBrowser sets a user up on the display that most tests share. No session is open yet.
-func newBrowser(t *testing.T, env ...string) *browser {
-	t.Parallel()
+func commonDisplay(t *testing.T) string {
 	needDisplay(t)
 	displayUsed.Store(true)
 	display, err := sharedDisplay()
 	if err != nil {
 		t.Fatal(err)
 	}
-	return newBrowserOn(t, display.Name, env...)
+	return display.Name
+}
+
+// newBrowser sets a user up on the display that most tests share. No session is open yet.
+func newBrowser(t *testing.T, env ...string) *browser {
+	t.Parallel()
+	return newBrowserOn(t, commonDisplay(t), env...)
 }
 
 func newBrowserOn(t *testing.T, display string, env ...string) *browser {
@@ -87,16 +95,23 @@ func newBrowserOn(t *testing.T, display string, env ...string) *browser {
 	})
 	b.User = program.User(t, append([]string{"DISPLAY=" + display, "PUP_BROWSER=" + chromium}, env...)...)
 	t.Cleanup(func() { b.Call("close_window", args{"all": true, "beforeUnload": "accept"}).OK() })
+	b.door = sync.OnceValue(func() *harness.MCPDoor { return b.MCP() })
 	return b
+}
+
+// in is the same user within a subtest.
+func (b *browser) in(t *testing.T) *browser {
+	inner := *b
+	inner.t, inner.User = t, b.In(t)
+	return &inner
 }
 
 // run is a subtest on a new page in the user's one tab.
 func (b *browser) run(name, html string, test func(*browser)) {
 	b.t.Run(name, func(t *testing.T) {
-		inner := *b
-		inner.t, inner.User = t, b.In(t)
+		inner := b.in(t)
 		inner.show(html)
-		test(&inner)
+		test(inner)
 	})
 }
 
@@ -165,11 +180,16 @@ func (b *browser) show(html string) {
 	b.do("navigate", args{"url": b.page(html)})
 }
 
+func (b *browser) within(limit int, verb string, a args) harness.Reply {
+	b.t.Helper()
+	a["timeoutMs"] = limit
+	return harness.ParseReply(b.t, b.door().Call(verb, a).Raw) // so that a subtest's failures are its own
+}
+
 // try calls a verb that takes timeoutMs and must not run out of it.
 func (b *browser) try(verb string, a args) harness.Reply {
 	b.t.Helper()
-	a["timeoutMs"] = patient
-	return b.Call(verb, a)
+	return b.within(patient, verb, a)
 }
 
 // do is try for a call that must succeed.
@@ -183,8 +203,7 @@ func (b *browser) do(verb string, a args) harness.Reply {
 func (b *browser) runsOut(verb string, a args, code string, mentions ...string) {
 	b.t.Helper()
 	for limit := 300; ; limit *= 2 {
-		a["timeoutMs"] = limit
-		reply := b.Call(verb, a)
+		reply := b.within(limit, verb, a)
 		if tooShort := reply.ErrorCode == "timed_out" || reply.ErrorCode == "page_hung"; !tooShort || reply.ErrorCode == code || limit > patient {
 			reply.Refused(code, mentions...)
 			return

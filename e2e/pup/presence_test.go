@@ -270,12 +270,12 @@ func TestUnderAB(t *testing.T) {
 	}
 }
 
-func TestWatch(t *testing.T) {
-	b := newBrowser(t)
-	b.do("open_window", args{"url": b.page(`<body style="background:#f00">`)})
+func testWatch(b *browser) {
+	t := b.t
+	b.show(`<body style="background:#f00">`)
 	b.do("open_window", args{"sessionId": "user", "profile": "default"})
 	watch := func(a args) string {
-		a["sessionId"] = "default"
+		a["sessionId"] = b.session
 		return b.Call("watch", a).Get("url").(string)
 	}
 	get := func(method, address, host string) int {
@@ -302,11 +302,11 @@ func TestWatch(t *testing.T) {
 	replaced, view := watch(args{}), watch(args{})
 	b.do("navigate", args{"url": view})
 	sees("f00")
-	b.do("eval", args{"sessionId": "default", "js": "document.body.style.background = '#0f0'"})
+	b.do("eval", args{"sessionId": b.session, "js": "document.body.style.background = '#0f0'"})
 	sees("0f0")
-	b.do("open_tab", args{"sessionId": "default", "url": crossSite(b.page(`<body style="background:#00f">`))})
+	b.do("open_tab", args{"sessionId": b.session, "url": crossSite(b.page(`<body style="background:#00f">`))})
 	sees("00f")
-	b.Call("close_tab", args{"sessionId": "default"}).Has("tabs.0.tabId", "t1")
+	b.Call("close_tab", args{"sessionId": b.session}).Has("tabs.0.tabId", "t1")
 	sees("0f0")
 
 	address, _ := url.Parse(view)
@@ -314,12 +314,12 @@ func TestWatch(t *testing.T) {
 	harness.Equal(t, "statuses",
 		[]int{get("GET", view, ""), get("GET", replaced, ""), get("GET", root+"/", ""), get("GET", view, "evil.example"), get("GET", root+"/health", ""), get("POST", root+"/command", ""), get("POST", view, "")},
 		[]int{200, 404, 404, 404, 404, 405, 405})
-	b.Call("watch", args{"sessionId": "default", "stop": true}).Has("url", nil)
+	b.Call("watch", args{"sessionId": b.session, "stop": true}).Has("url", nil)
 	b.do("wait", args{"text": "The view has ended"})
 	b.Call("watch", args{"minutes": 481}).Refused("invalid_arguments")
 	view = watch(args{"minutes": 0.001})
 	harness.Await(t, "the view has expired, and nothing listens", func() bool { return get("GET", view, "") == 0 })
 	view = watch(args{})
-	b.Call("close_window", args{"sessionId": "default"}).OK()
+	b.Call("close_window", args{"sessionId": b.session}).OK()
 	harness.Await(t, "the view has ended with its session", func() bool { return get("GET", view, "") == 0 })
 }

@@ -26,8 +26,7 @@ func table(rows int) string {
 	return html.String() + "</table>"
 }
 
-func TestSnapshot(t *testing.T) {
-	b := newBrowser(t)
+func testSnapshot(b *browser) {
 	b.run("roles, names and states", `<h1>Parts</h1><nav aria-label=Main><a href=/ aria-current=page>Home</a></nav>
 		<p>Some <b>bold</b> text with a <a href=#x>link</a>.<p hidden>unseen<p style="visibility:hidden">unseen
 		<form><input type=hidden name=id value=1><label for=n>Name</label> <input id=n value=Ada required>
@@ -128,8 +127,8 @@ func (b *browser) framed() string {
 		<iframe title=Payment style="margin:30px;border:12px solid;padding:7px;transform:scale(.8)" width=600 height=400 src="` + crossSite(outer) + `"></iframe>`
 }
 
-func TestCase6Frames(t *testing.T) {
-	b := newBrowser(t)
+func testCase6Frames(b *browser) {
+	t := b.t
 	b.show(b.framed())
 	const want = `iframe "Payment" [ref]
   button "Outer" [ref]
@@ -159,8 +158,8 @@ func TestCase6Frames(t *testing.T) {
 	})
 }
 
-func TestCase9Passwords(t *testing.T) {
-	b := newBrowser(t)
+func testCase9Passwords(b *browser) {
+	t := b.t
 	const typed, prefilled = "mar ker&7\"Q", "own-marker-2"
 	echo := b.serve("/echo", func(w http.ResponseWriter, r *http.Request) { fmt.Fprint(w, "you sent ", r.FormValue("p")) })
 	b.show(`<form action=/echo><input type=password name=p aria-label=Password><input type=password id=own value=` + prefilled + `><button>Sign in</button></form>
@@ -206,8 +205,8 @@ func TestCase9Passwords(t *testing.T) {
 	lacks(t, said.String(), "ker&7", "ker%267", `ker\u00267`, prefilled, "token-marker")
 }
 
-func TestLogs(t *testing.T) {
-	b := newBrowser(t)
+func testLogs(b *browser) {
+	t := b.t
 	b.serve("/api", func(w http.ResponseWriter, _ *http.Request) {
 		w.Header().Set("Content-Type", "application/json")
 		fmt.Fprint(w, `{"stock":7}`)
@@ -265,8 +264,7 @@ func TestLogs(t *testing.T) {
 	b.expect("runs", 1)
 }
 
-func TestScreenshots(t *testing.T) {
-	b := newBrowser(t)
+func testScreenshots(b *browser) {
 	const plain = `<body style="margin:0;background:#00f"><div style="height:1500px"></div><button style="all:unset;display:block;margin-left:50px;width:120px;height:40px;background:#f00"></button>`
 	b.run("viewport and element", plain, func(b *browser) {
 		b.do("emulate", args{"viewport": args{"width": 640, "height": 480}})
@@ -340,9 +338,9 @@ func TestOneCommandScreenshot(t *testing.T) {
 }
 
 // The page's own clock says how long each colour was shown, and the video must agree.
-func TestRecording(t *testing.T) {
+func testRecording(b *browser) {
+	t := b.t
 	ffmpeg := harness.Tool(t, "ffmpeg")
-	b := newBrowser(t)
 	for _, format := range []string{"mp4", "avi"} {
 		b.run(format, `<body style="background:#f00">`, func(b *browser) {
 			b.do("emulate", args{"viewport": args{"width": 320, "height": 240}})

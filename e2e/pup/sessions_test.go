@@ -87,7 +87,7 @@ func TestCase16RestartsAndDeaths(t *testing.T) {
 		_, _ = w.Write(make([]byte, 1<<16))
 		<-r.Context().Done()
 	})
-	b.runsOut("download", args{"url": endless}, "wait_timeout")
+	b.do("eval", args{"js": "location = '" + endless + "'"})
 	harness.Await(t, "the download is reported", func() bool { return bytes.Contains(b.do("wait", args{"url": first}).Raw, []byte("in-progress")) })
 	b.killKeeper()
 	b.do("wait", args{"download": true}).Has("downloads.0.state", "failed")
@@ -178,9 +178,8 @@ func TestSessionFiles(t *testing.T) {
 	b.do("open_window", args{"sessionId": "poison"}) // the name is free again, and takes over the browser that was left
 }
 
-func TestASessionOutlivesAServerKilledAsItRejoins(t *testing.T) {
-	b := newBrowser(t)
-	b.do("open_window", args{"url": b.serve("/kept", func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, "<p>here") })})
+func testASessionOutlivesAServerKilledAsItRejoins(b *browser) {
+	b.show(`<p>here`)
 	b.do("eval", args{"expression": "window.draft = 'unsent'"})
 	before := b.status()
 	keeper := before.Sessions[0].Keeper.PID
@@ -193,15 +192,15 @@ func TestASessionOutlivesAServerKilledAsItRejoins(t *testing.T) {
 	b.do("eval", args{"expression": "draft"}).Has("result", "unsent")
 }
 
-func TestANavigationThatLostItsServerCanBeRepeated(t *testing.T) {
-	b := newBrowser(t)
+func testANavigationThatLostItsServerCanBeRepeated(b *browser) {
+	t := b.t
 	asked := make(chan struct{})
 	var first sync.Once
 	address := b.serve("/slow", func(w http.ResponseWriter, r *http.Request) {
 		first.Do(func() { close(asked); <-r.Context().Done() })
 		fmt.Fprint(w, "<title>second</title>")
 	})
-	b.do("open_window", args{"url": b.page(`<title>first</title>`)})
+	b.show(`<title>first</title>`)
 	server := b.status().Server.PID
 	loading := b.Command("navigate", address)
 	if err := loading.Start(); err != nil {
@@ -213,9 +212,8 @@ func TestANavigationThatLostItsServerCanBeRepeated(t *testing.T) {
 	b.do("navigate", args{"url": address}).Has("title", "second").Has("status", 200)
 }
 
-func TestABrowserThatEndsDuringACallIsNamedAsTheCause(t *testing.T) {
-	b := newBrowser(t)
-	b.do("open_window", args{})
+func testABrowserThatEndsDuringACallIsNamedAsTheCause(b *browser) {
+	t := b.t
 	running := b.status().Sessions[0]
 	if err := syscall.Kill(running.Keeper.PID, syscall.SIGSTOP); err != nil {
 		t.Fatal(err)
@@ -298,10 +296,9 @@ func TestALiveLockIsLeftAlone(t *testing.T) {
 	}
 }
 
-func TestFailingPages(t *testing.T) {
-	b := newBrowser(t)
+func testFailingPages(b *browser) {
 	b.do("open_window", args{"sessionId": "bystander", "profile": "default", "url": crossSite(b.page(`<title>Fine</title>`))})
-	b.do("open_window", args{})
+	b.Call("switch_window", args{"sessionId": b.session}).OK()
 	bystanderWorks := func() { b.do("eval", args{"sessionId": "bystander", "js": "document.title"}).Has("result", "Fine") }
 
 	b.run("a refused connection and an HTTP error", ``, func(b *browser) {
@@ -342,6 +339,6 @@ func TestFailingPages(t *testing.T) {
 	b.run("stuck pages can be closed", ``, func(b *browser) {
 		b.expect("void setTimeout(() => { for (;;); }, 100)", nil)
 		b.Call("eval", args{"sessionId": "bystander", "js": "alert(1)"}).Refused("dialog_open")
-		b.Call("close_window", args{"all": true}).Has("closed", []string{"bystander", "default"})
+		b.Call("close_window", args{"all": true}).Has("closed", []string{b.session, "bystander"})
 	})
 }

@@ -66,14 +66,15 @@ func Read[T any](m *Mutex, read func() T) T {
 }
 
 // Poll is for state that nothing announces. It tells whether done came to hold within limit.
+// The longer it has waited, the less often it looks.
 func Poll(ctx context.Context, limit time.Duration, done func() bool) bool {
 	ctx, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	for !done() {
+	for began := time.Now(); !done(); {
 		select {
 		case <-ctx.Done():
 			return false
-		case <-time.After(10 * time.Millisecond):
+		case <-time.After(10*time.Millisecond + min(time.Since(began)/20, time.Second)):
 		}
 	}
 	return true
