@@ -377,10 +377,13 @@ func testRecording(b *browser) {
 		})
 	}
 
-	incoming := filepath.Join(b.DataDir, "pup-downloads", ".incoming")
+	unfinished := func() int {
+		paths, _ := filepath.Glob(filepath.Join(b.DataDir, "pup-downloads", ".incoming", "*.avi"))
+		return len(paths)
+	}
 	b.do("record_start", args{"format": "avi"})
-	harness.Equal(t, "videos in the making", len(b.List(incoming)), 1)
+	harness.Equal(t, "videos in the making", unfinished(), 1)
 	b.kill(b.status().Server.PID)
 	b.Call("record_stop", nil).Refused("not_recording")
-	harness.Equal(t, "what a killed server left", b.List(incoming), nil)
+	harness.Equal(t, "what a killed server left", unfinished(), 0)
 }

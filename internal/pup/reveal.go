@@ -106,13 +106,9 @@ func (p *pup) reveal(ctx context.Context, call *verb.Call, in revealIn) (out rev
 	select {
 	case <-q.answered:
 	case <-time.After(time.Duration(patience * float64(time.Second))):
+		return out, pending
 	case <-ctx.Done():
 		return out, ctx.Err()
-	}
-	select { // an answer that is there counts, even for a call that would not wait
-	case <-q.answered:
-	default:
-		return out, pending
 	}
 	switch {
 	case !p.questions.CompareAndDelete(r, q): // another call has had this answer
