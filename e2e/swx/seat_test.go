@@ -78,8 +78,6 @@ func underWine(t *testing.T, env ...string) *seat {
 	s := windowsUser(t, env...)
 	s.Env = append(s.Env, "SWX_SOLIDWORKS_PID="+s.startSolidworks())
 	s.Door = s.MCP()
-	// On a busy machine Wine has been seen to lose the first call to a server that has just come up.
-	Await(t, "the stand-in answers", func() bool { return s.Call("docs", Args{"timeoutSeconds": 25}).ErrorCode != "timed_out" })
 	return s
 }
 

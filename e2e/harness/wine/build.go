@@ -1,7 +1,6 @@
 package wine
 
 import (
-	"deskhand/e2e/harness"
 	"fmt"
 	"os"
 	"path"
@@ -9,6 +8,8 @@ import (
 	"strings"
 	"sync"
 	"testing"
+
+	"deskhand/e2e/harness"
 )
 
 var builds struct {

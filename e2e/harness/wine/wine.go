@@ -8,12 +8,14 @@
 package wine
 
 import (
+	"bufio"
 	"errors"
 	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -29,6 +31,8 @@ type Prefix struct {
 	dir  string
 	env  []string
 	lock *flock.Flock
+	// holder keeps its desktop open.
+	holder *exec.Cmd
 }
 
 var shared struct {
@@ -48,8 +52,8 @@ func Shared(t testing.TB) *Prefix {
 	return shared.prefix
 }
 
-// New returns a prefix that lasts as long as the test. Its programs, Wine's own included, get env,
-// such as a DISPLAY.
+// New returns a prefix that lasts as long as the test. Its programs, Wine's own included, get env.
+// Without a DISPLAY there, their windows are on no screen.
 func New(t testing.TB, env ...string) *Prefix {
 	t.Helper()
 	require(t)
@@ -140,8 +144,49 @@ func (p *Prefix) start() error {
 			return err
 		}
 	}
+	if !slices.ContainsFunc(p.env, func(variable string) bool { return strings.HasPrefix(variable, "DISPLAY=") }) {
+		if err := p.useNoScreen(); err != nil {
+			return err
+		}
+	}
 	// Wine's services inherit the first program's output and never close it, so that program gets none.
-	return errors.Join(p.unix("wineserver", "-p").Run(), p.Command("wineboot").Run())
+	if err := errors.Join(p.unix("wineserver", "-p").Run(), p.Command("wineboot").Run()); err != nil {
+		return err
+	}
+	return p.holdDesktop()
+}
+
+// useNoScreen picks the driver that makes windows without drawing them. The desktop keeps the one that it opens with.
+func (p *Prefix) useNoScreen() error {
+	hive, err := os.OpenFile(filepath.Join(p.dir, "user.reg"), os.O_WRONLY|os.O_APPEND, 0)
+	if err != nil {
+		return err
+	}
+	_, err = hive.WriteString(`
+[Software\\Wine\\Drivers]
+"Graphics"="null"
+`)
+	return errors.Join(err, hive.Close())
+}
+
+// holdDesktop opens Wine's desktop, which would close a second after its last user, for the life of the prefix.
+// Of several programs that open it at once, all but one can never make a window. A COM server takes its calls
+// through one, so theirs would hang.
+func (p *Prefix) holdDesktop() error {
+	holder := p.Command("cmd", "/c", "rundll32 & echo open & pause") // rundll32 makes a window, and exits
+	if _, err := holder.StdinPipe(); err != nil {                    // for pause to wait on
+		return err
+	}
+	out, err := holder.StdoutPipe()
+	if err != nil {
+		return err
+	}
+	if err := holder.Start(); err != nil {
+		return err
+	}
+	p.holder = holder
+	_, err = bufio.NewReader(out).ReadString('\n')
+	return err
 }
 
 func (p *Prefix) install() error {
@@ -180,5 +225,8 @@ func (p *Prefix) stop() {
 
 func (p *Prefix) close() {
 	p.stop()
+	if p.holder != nil {
+		_ = p.holder.Wait() // stop has ended it
+	}
 	_ = p.lock.Unlock()
 }
