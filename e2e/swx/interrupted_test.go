@@ -11,11 +11,12 @@ func TestWorkAfterAnInterruptedCallIsTheUsers(t *testing.T) {
 	s := simulated(t)
 	s.script(plate).OK()
 	s.mishap("EditRebuild3", sim.HostDies, 0)
-	s.mishap("StartupProcessCompleted", sim.Ignored, 2) // so the host that follows at once can do nothing
+	s.mishap("StartupProcessCompleted", sim.HostDies, 2) // that is the host which follows at once
 	s.Call("set_parameter", Args{"name": "depth@plate", "expression": 5}).Refused("com_host_crashed")
 	Equal(t, "mishaps left", len(s.world().Mishaps), 0)
 
 	s.user(func(w *sim.World) { w.Named("Part1").Touch() })
+	Contains(t, s.Run("stop-server").Stdout, "stopped") // so that the next request is a probe
 	s.Call("close_doc", nil).Refused("not_bridge_document", "changes that swx did not make")
 	Equal(t, "documents", s.titles(), []string{"Part1"})
 }

@@ -14,13 +14,18 @@ import (
 // admit finds the request's target, and is the host's own veto. It relies on nothing that the server
 // has checked.
 func admit(s *live.Session, terms live.Terms, request Request) error {
+	if terms.Name != live.Mend.Name { // which follows at once
+		if err := s.DisownEarlierWork(); err != nil {
+			return err
+		}
+	}
 	if terms.Name == live.Probe.Name {
 		return nil
 	}
 	if !s.Started() {
 		return verb.Fail(CodeStarting, "SOLIDWORKS is still starting").WithHint("Try again in a few seconds.")
 	}
-	census, err := s.Resume(terms.Name == live.Mend.Name)
+	census, err := s.Resume()
 	if err == nil {
 		err = aim(s, terms, request, census)
 	}

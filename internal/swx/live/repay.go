@@ -11,14 +11,22 @@ import (
 	"deskhand/internal/swx/guard"
 )
 
-// Resume takes over from the request before, which may have been cut short. It gives back what that one
-// had borrowed, and returns the census as it is after that. Unless it follows at once, the user may have
-// worked in that request's document since, so changes to it count as theirs.
-func (s *Session) Resume(atOnce bool) (guard.Census, error) {
-	earlier, unreadable := s.journal().Load()
-	if working := s.Book.Working; working != nil && !atOnce && !earlier.hasFile(*working) { //guard:TestWorkAfterAnInterruptedCallIsTheUsers
+// DisownEarlierWork is for a request that comes some time after one that was cut short. The user may have worked
+// in that one's document since, so changes to it count as theirs, unless it was open for that request alone.
+func (s *Session) DisownEarlierWork() error {
+	if s.Book.Working == nil {
+		return nil
+	}
+	if earlier, _ := s.journal().Load(); !earlier.hasFile(*s.Book.Working) { //guard:TestWorkAfterAnInterruptedCallIsTheUsers
 		s.Book.Working = nil
 	}
+	return s.Book.Save()
+}
+
+// Resume gives back what an earlier request had borrowed when it was cut short, and returns the census
+// as it is after that.
+func (s *Session) Resume() (guard.Census, error) {
+	earlier, unreadable := s.journal().Load()
 	census, err := s.Reconcile()
 	switch {
 	case err != nil:
