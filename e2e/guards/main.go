@@ -69,7 +69,8 @@ func check() error {
 		place, _ := filepath.Rel(harness.Root(), g.path)
 		fmt.Printf("%s:%d: %s %s\n", place, g.line, verdict, g.test)
 	}
-	if fmt.Printf("%d of %d guards were caught\n", len(guards)-missed, len(guards)); missed > 0 {
+	fmt.Printf("%d of %d guards were caught\n", len(guards)-missed, len(guards))
+	if missed > 0 {
 		return errors.New("a guard can be taken out unnoticed")
 	}
 	return nil

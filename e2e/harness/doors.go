@@ -46,7 +46,8 @@ func (u *User) Call(verb string, args Args) Reply {
 	command.Stdin = bytes.NewReader(u.encode(args))
 	out := u.Finish(command)
 	reply := ParseReply(u.T, []byte(out.Stdout))
-	if reply.ExitCode = out.Code; !reply.Success && out.Code == 0 {
+	reply.ExitCode = out.Code
+	if !reply.Success && out.Code == 0 {
 		u.T.Errorf("%s failed, yet exited with 0", verb)
 	}
 	return reply

@@ -150,7 +150,8 @@ func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 		b.env = append(host.Env(), "ADOM_BIND_HOST=127.0.0.1")
 		b.install(site.URL + "/dist/adom-bridge-" + name + "-manifest.json")
 		version := make([]int, 3)
-		if _, _ = fmt.Sscanf(b.Version, "%d.%d.%d", &version[0], &version[1], &version[2]); slices.Compare(version, replaces) <= 0 {
+		_, _ = fmt.Sscanf(b.Version, "%d.%d.%d", &version[0], &version[1], &version[2])
+		if slices.Compare(version, replaces) <= 0 {
 			t.Errorf("ab would keep its own %v in place of %v", replaces, version)
 		}
 		if !bytes.Equal(must(os.ReadFile(filepath.Join(b.dir, b.Spawn.Entrypoint))), must(fs.ReadFile(windows, program+".exe"))) {

@@ -57,7 +57,8 @@ func TestTheSkillsExamples(t *testing.T) {
 		"swx": {"SB-100.SLDDRW", "37500", "plate.step\n", "review.html\n"}, "pup": {"# Results", "results.png\n"}, "solidworks-sign-in": {`"waitingOn"`},
 	} {
 		t.Run(name, func(t *testing.T) {
-			if t.Parallel(); name == "pup" {
+			t.Parallel()
+			if name == "pup" {
 				Tool(t, "chromium")
 			}
 			s, path := newShell(t, bin), filepath.Join(Root(), "skills", name, "SKILL.md")

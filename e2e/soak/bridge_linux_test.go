@@ -156,7 +156,8 @@ func (b *bridge) checkLedger() {
 		if err := json.Unmarshal(line, &entry); err != nil || entry.Data.Verb == "" {
 			b.T.Errorf("a torn line in the ledger: %q", line)
 		}
-		if lines++; entry.Data.Action != "failed" {
+		lines++
+		if entry.Data.Action != "failed" {
 			recorded[entry.Data.Reason]++
 		}
 	}

@@ -106,7 +106,8 @@ func (y *tally) count(door string, why intent, reason string, reply Reply) {
 		y.failed[reply.ErrorCode]++
 		y.examples[reply.ErrorCode] = reason + ": " + reply.Error
 	default:
-		if y.succeeded[door]++; why == write {
+		y.succeeded[door]++
+		if why == write {
 			y.writes = append(y.writes, reason)
 		}
 	}

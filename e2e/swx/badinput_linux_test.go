@@ -44,7 +44,8 @@ func TestAnUnreadableFolderIsReported(t *testing.T) {
 	t.Cleanup(func() { _ = os.Chmod(u.Path("locked"), 0o755) })
 	run := func(args ...string) Reply {
 		command := u.Command(append(args, "--json")...)
-		if command.Path = exe; os.Geteuid() == 0 { // root can read anything
+		command.Path = exe
+		if os.Geteuid() == 0 { // root can read anything
 			command.SysProcAttr = &syscall.SysProcAttr{Credential: &syscall.Credential{Uid: 65534, Gid: 65534}}
 		}
 		return ParseReply(t, []byte(u.Finish(command).Stdout))

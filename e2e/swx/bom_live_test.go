@@ -50,7 +50,8 @@ func TestTheLiveBOMOfEveryCorpusAssembly(t *testing.T) {
 					cmpopts.SortSlices(func(a, b counted) bool {
 						return strings.ToLower(a.File+a.Configuration) < strings.ToLower(b.File+b.Configuration)
 					}))
-				if checked++; s.prefix != nil {
+				checked++
+				if s.prefix != nil {
 					continue
 				}
 				top, _ := countByFile(s.Call("bom", Args{"type": "top"}))
@@ -60,7 +61,8 @@ func TestTheLiveBOMOfEveryCorpusAssembly(t *testing.T) {
 				Equal(t, what+" is still lightweight", s.world().Docs[0].Lightweight, lightweight)
 			}
 		}
-		if t.Logf("%d BOMs checked", checked); checked < 8 {
+		t.Logf("%d BOMs checked", checked)
+		if checked < 8 {
 			t.Errorf("only %d BOMs were checked", checked)
 		}
 	})

@@ -171,11 +171,13 @@ func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 				var unspent []sim.Mishap
 				s.user(func(w *sim.World) { unspent, w.Mishaps = w.Mishaps, nil })
 				s.Call("docs", nil).OK() // finishes any tidying up that a mishap cut short
-				if Equal(t, fmt.Sprintf("step %d, %s %s, gave %s; unspent %v", step, call.verb, must(json.Marshal(call.args)), reply.Raw, unspent), observe(), before); t.Failed() {
+				Equal(t, fmt.Sprintf("step %d, %s %s, gave %s; unspent %v", step, call.verb, must(json.Marshal(call.args)), reply.Raw, unspent), observe(), before)
+				if t.Failed() {
 					return
 				}
 			}
-			if t.Logf("%d calls succeeded", succeeded); succeeded < 25 {
+			t.Logf("%d calls succeeded", succeeded)
+			if succeeded < 25 {
 				t.Errorf("only %d calls succeeded, so little was tested", succeeded)
 			}
 		})

@@ -24,7 +24,8 @@ func onBothIfAsked(t *testing.T, test func(*testing.T, *seat), env ...string) {
 	s := simulated(t, env...)
 	s.Call("docs", nil).OK()
 	first := s.hostPID()
-	if test(t, s); s.hostPID() == first && s.Call("docs", nil).Success {
+	test(t, s)
+	if s.hostPID() == first && s.Call("docs", nil).Success {
 		Equal(t, "COM objects still held", s.world().Held, 0)
 	}
 }

@@ -28,7 +28,8 @@ func chromium(t *testing.T) *cdp.Session {
 	ourIn, theirOut, _ := os.Pipe()
 	browser := exec.Command(Tool(t, "chromium"), "--headless", "--disable-gpu", "--disable-background-networking", "--disable-component-update",
 		"--no-first-run", "--remote-debugging-pipe", "--password-store=basic", "--user-data-dir="+shortTempDir(t))
-	if browser.ExtraFiles = []*os.File{theirIn, theirOut}; os.Geteuid() == 0 {
+	browser.ExtraFiles = []*os.File{theirIn, theirOut}
+	if os.Geteuid() == 0 {
 		browser.Args = append(browser.Args, "--no-sandbox")
 	}
 	if err := cmp.Or(browser.Start(), theirIn.Close(), theirOut.Close()); err != nil {
@@ -232,7 +233,8 @@ func (l *login) handleUI() {
 	input := func(verb string, send func(uiArgs)) {
 		handle(verb, func(in uiArgs) abhost.Reply {
 			l.window(func(m *pc.PC, w *pc.Window) {
-				if m.LastInput = max(m.LastInput, m.Uptime); !w.Foreground {
+				m.LastInput = max(m.LastInput, m.Uptime)
+				if !w.Foreground {
 					l.T.Errorf("%s went to another window", verb)
 				}
 			})
@@ -250,7 +252,8 @@ func (l *login) handleUI() {
 	})
 	handle("find_control", func(in uiArgs) abhost.Reply {
 		n, found := l.find(in)
-		if n.Value = nil; !found {
+		n.Value = nil
+		if !found {
 			n = uiNode{Role: "Edit", Name: "Address and search bar", AutomationID: "view_1012"}
 		}
 		return abhost.Reply{"best": n}

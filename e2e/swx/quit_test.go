@@ -36,10 +36,12 @@ func TestEndingAndClosingNeedTheFullOptIn(t *testing.T) {
 		for _, partial := range partialOptIns() {
 			s.Call(g.verb, with(args, partial)).Refused(g.code, g.verb+" can affect")
 		}
-		if otherShell.Call(g.verb, with(args, optIn())).Refused(g.code); !untouched() {
+		otherShell.Call(g.verb, with(args, optIn())).Refused(g.code)
+		if !untouched() {
 			t.Errorf("%s acted although it was refused", g.verb)
 		}
-		if s.Call(g.verb, with(args, optIn())).OK(); untouched() {
+		s.Call(g.verb, with(args, optIn())).OK()
+		if untouched() {
 			t.Errorf("%s did nothing with the full opt-in", g.verb)
 		}
 		s.pc(func(m *pc.PC) { m.Posted, m.Terminated = nil, nil })

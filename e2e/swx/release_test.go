@@ -178,7 +178,8 @@ func TestAKilledReleaseResumesToTheSameFiles(t *testing.T) {
 		Equal(t, "the manifest", again["manifest.json"], files["manifest.json"])
 		t.Errorf("the files differ: %s", resumed.Raw)
 	}
-	if t.Logf("%d files, %v documents resumed", len(files), resumed.Get("resumed")); !maps.Equal(contents(os.DirFS(folder)), sources) {
+	t.Logf("%d files, %v documents resumed", len(files), resumed.Get("resumed"))
+	if !maps.Equal(contents(os.DirFS(folder)), sources) {
 		t.Error("a source changed")
 	}
 	Equal(t, "documents left open", s.titles(), nil)

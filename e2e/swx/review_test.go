@@ -79,10 +79,12 @@ func TestTheReviewInChromium(t *testing.T) {
 	}
 	do("press", Args{"key": "Enter"})
 	post := area(orange)
-	if Equal(t, "chosen by keyboard", selection(), "post"); post < plain+1000 || slab < 2*post {
+	Equal(t, "chosen by keyboard", selection(), "post")
+	if post < plain+1000 || slab < 2*post {
 		t.Errorf("orange pixels: %d at first, %d for the slab, %d for the post", plain, slab, post)
 	}
-	if do("click", Args{"label": "Isolate"}); area(orange) < post*3/2 {
+	do("click", Args{"label": "Isolate"})
+	if area(orange) < post*3/2 {
 		t.Error("isolating the post did not fill the view with it")
 	}
 	do("click", Args{"label": "Isolate"})
@@ -92,7 +94,8 @@ func TestTheReviewInChromium(t *testing.T) {
 	Equal(t, "picked in the view", []any{selection(), eval(`document.querySelector("[aria-current=true] b").textContent`)}, []any{"slab-1", "slab"})
 	for _, move := range []Args{{"selector": "#view", "key": "ArrowLeft"}, {"selector": "#explode", "key": "End"}} {
 		before := view()
-		if do("press", move); string(view()) == string(before) {
+		do("press", move)
+		if string(view()) == string(before) {
 			t.Errorf("%v changed nothing", move)
 		}
 	}

@@ -143,7 +143,7 @@ func (s *sweep) copyAll(ctx context.Context, open []guard.Document) error {
 		}
 		s.rescued = append(s.rescued, live.Rescued{Document: d, Copy: made.FilePath, Bytes: made.Bytes})
 		for _, inner := range open { // a virtual component, Part^Assembly, is saved inside its assembly
-			if _, parent, _ := strings.Cut(inner.FileName(), "^"); inner.Unsaved && d.AnswersTo(strings.TrimSuffix(parent, filepath.Ext(parent))) {
+			if _, parent, _ := strings.Cut(inner.FileName(), "^"); inner.Unsaved && live.IsVirtual(inner.Path) && d.AnswersTo(strings.TrimSuffix(parent, filepath.Ext(parent))) {
 				s.rescued = append(s.rescued, live.Rescued{Document: inner, Copy: made.FilePath, Bytes: made.Bytes})
 			}
 		}

@@ -43,7 +43,8 @@ func (l *lineage) running(o Observation) machine.Census {
 }
 
 func (l *lineage) follow(o Observation) {
-	if l.unsure = l.unsure || o.Blind != nil; o.Blind != nil {
+	l.unsure = l.unsure || o.Blind != nil
+	if o.Blind != nil {
 		return
 	}
 	for grown := !l.clockSet; grown; {

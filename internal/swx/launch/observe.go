@@ -61,7 +61,8 @@ func observe(m machine.Machine, settings Settings, old func(name string) bool) (
 		entry := LauncherLog{Log: log}
 		if isNew := !old(log.Name); isNew || i >= len(logs)-readLogs {
 			text, err := m.Read(log)
-			if entry.Thread, entry.RunBegin = firstThread(text), strings.Contains(text, "Run Begin"); isNew {
+			entry.Thread, entry.RunBegin = firstThread(text), strings.Contains(text, "Run Begin")
+			if isNew {
 				o.LogsUnknown = cmp.Or(o.LogsUnknown, err)
 			}
 		}

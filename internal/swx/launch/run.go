@@ -126,7 +126,8 @@ func (r *Run) tick(o Observation) time.Duration {
 	}
 	r.last = o.Now
 	elapsed := min(passed, longestStep)
-	if r.blindFor += elapsed; o.Blind == nil {
+	r.blindFor += elapsed
+	if o.Blind == nil {
 		r.blindFor = 0
 	}
 	if o.Blind == nil && !r.Finished() {
@@ -302,7 +303,8 @@ func (r *Run) stall(o Observation, unknown error) Action {
 
 // Ended takes the result of Action.End.
 func (r *Run) Ended(killed, left []int, err error) {
-	if r.try().Killed = killed; err != nil {
+	r.try().Killed = killed
+	if err != nil {
 		r.cleanedUp(CleanupFailed, err, left)
 	} else {
 		r.cleanedUp(Cleaned, nil, nil)
@@ -326,7 +328,8 @@ func (r *Run) awaitCOM(o Observation, elapsed time.Duration) Action {
 		if r.Solidworks.PID == 0 && !r.watching && r.lineage != nil {
 			r.note("launch_retry_declined", "SOLIDWORKS has appeared, as process %d", up[0].PID)
 		}
-		if r.goneFor = 0; r.Solidworks != up[0].Identity {
+		r.goneFor = 0
+		if r.Solidworks != up[0].Identity {
 			r.Solidworks, r.Stage, r.spent = up[0].Identity, SolidworksUp, 0
 		} else {
 			r.Stage = Attaching

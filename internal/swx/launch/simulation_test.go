@@ -154,13 +154,15 @@ func TestRandomLaunchesHarmNothing(t *testing.T) {
 			c.Advance(time.Second)
 		}
 		for _, use := range c.Invoked {
-			if tally["routes invoked"]++; use.Doubled {
+			tally["routes invoked"]++
+			if use.Doubled {
 				t.Fatalf("seed %d: %s was invoked while another SOLIDWORKS was running or on its way", seed, use.Route)
 			}
 		}
 		for _, p := range c.Terminated {
 			ours := p.Chain != 0 && slices.ContainsFunc(c.Invoked, func(use pc.Invocation) bool { return use.Chain == p.Chain })
-			if tally["processes ended"]++; !ours || !p.Is(machine.Starter, machine.Launcher) {
+			tally["processes ended"]++
+			if !ours || !p.Is(machine.Starter, machine.Launcher) {
 				t.Fatalf("seed %d: %s was ended (ours: %v)", seed, p.Image, ours)
 			}
 		}
@@ -180,7 +182,8 @@ func (c *chaos) checkLogs(t *testing.T, seed uint64) {
 	for _, try := range c.stored.Attempt.Tries {
 		for _, f := range c.Files {
 			if f.Path == machine.LauncherLogs && f.Name == try.LauncherLog {
-				if c.tally["logs believed"]++; f.Chain != c.chains[try.Uptime] {
+				c.tally["logs believed"]++
+				if f.Chain != c.chains[try.Uptime] {
 					t.Fatalf("seed %d: %s believed the log of another launch", seed, try.Route)
 				}
 			}

@@ -76,7 +76,8 @@ func (m *modeller) borrowSources(steps []script.Step) error {
 		if err == nil {
 			err = child.requireConfiguration(source.Configuration)
 		}
-		if m.sources[source.Path] = child; err != nil {
+		m.sources[source.Path] = child
+		if err != nil {
 			failure := Explain(err)
 			failure.Message = step.Fail(err).Error()
 			return failure
@@ -88,7 +89,8 @@ func (m *modeller) borrowSources(steps []script.Step) error {
 // lookUp fetches a component afresh, since handles go stale.
 func (m *modeller) lookUp(name string) (instance, error) {
 	top, rest, deeper := strings.Cut(name, "/")
-	if name = cmp.Or(m.aliases[strings.ToLower(top)], top); deeper {
+	name = cmp.Or(m.aliases[strings.ToLower(top)], top)
+	if deeper {
 		name += "/" + rest
 	}
 	all, err := topLevel(m.Target)
@@ -229,7 +231,8 @@ func (m *modeller) replace(a script.Replace) error {
 			m.aliases[alias] = name
 		}
 	}
-	if m.made = []string{name}; inserted {
+	m.made = []string{name}
+	if inserted {
 		m.inserted = append(m.inserted, name)
 	} else {
 		m.undo = append(m.undo, func() { _, _ = m.swap(name, was) })

@@ -98,7 +98,8 @@ func (d Document) switchTo(configuration string) error {
 	if strings.EqualFold(d.ActiveConfiguration().Name(), configuration) {
 		return nil
 	}
-	if d.ShowConfiguration(configuration); !strings.EqualFold(d.ActiveConfiguration().Name(), configuration) {
+	d.ShowConfiguration(configuration)
+	if !strings.EqualFold(d.ActiveConfiguration().Name(), configuration) {
 		return noEffect("%s did not switch to configuration %q", d.Identity.Title, configuration)
 	}
 	d.Rebuild()
@@ -208,7 +209,8 @@ var AddConfiguration = Op[ConfigureArgs, Configured]{Terms{"add_configuration", 
 		return Configured{}, verb.Fail(verb.CodeInvalidArguments, "%s already has a configuration %q", d.Identity.Title, in.Name).WithHint("set_configuration changes it.")
 	}
 	home := d.ActiveConfiguration().Name()
-	if d.AddConfiguration(in.Name, in.Parent, in.Description); !d.Configuration(in.Name).Exists() {
+	d.AddConfiguration(in.Name, in.Parent, in.Description)
+	if !d.Configuration(in.Name).Exists() {
 		return Configured{}, noEffect("the configuration %q was not added", in.Name)
 	}
 	if err := d.switchTo(home); err != nil { // in case it was activated after all
@@ -285,7 +287,8 @@ func configure(s *Session, in ConfigureArgs) (out Configured, err error) {
 	}
 	listed, err := listConfigurations(s, None{})
 	for _, c := range listed.Configurations {
-		if out.Configurations = append(out.Configurations, c.Name); c.Name == name {
+		out.Configurations = append(out.Configurations, c.Name)
+		if c.Name == name {
 			out.Configuration = c
 		}
 	}
@@ -294,7 +297,8 @@ func configure(s *Session, in ConfigureArgs) (out Configured, err error) {
 }
 
 func (d Document) deleteConfiguration(name string) error {
-	if d.DeleteConfiguration(name); d.Configuration(name).Exists() {
+	d.DeleteConfiguration(name)
+	if d.Configuration(name).Exists() {
 		return noEffect("the configuration %q is still there; an open assembly or drawing may be using it", name)
 	}
 	return nil

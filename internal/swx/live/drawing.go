@@ -142,7 +142,8 @@ func (s *Session) draft(model Document, in DrawingArgs) (out Drawn, err error) {
 		if !v.Exists() {
 			return out, noEffect("SOLIDWORKS made no view of %s", model.Identity.Title)
 		}
-		if v.FollowSheetScale(); !strings.EqualFold(v.Configuration(), in.Configuration) {
+		v.FollowSheetScale()
+		if !strings.EqualFold(v.Configuration(), in.Configuration) {
 			v.SetConfiguration(in.Configuration)
 		}
 		views[orientation] = v
@@ -159,7 +160,8 @@ func (s *Session) draft(model Document, in DrawingArgs) (out Drawn, err error) {
 		if err != nil {
 			return out, err
 		}
-		if room = room.belowTable(rows); rows > mostTableRows(format) {
+		room = room.belowTable(rows)
+		if rows > mostTableRows(format) {
 			s.warn("the BOM's %d rows reach into the views; use a larger template, or split the table", rows)
 		}
 	}
@@ -170,7 +172,8 @@ func (s *Session) draft(model Document, in DrawingArgs) (out Drawn, err error) {
 		return out, err
 	}
 	out.SheetSizeMm = [2]float64{tidy(format.Width), tidy(format.Height)}
-	if out.Projection = "third angle"; format.FirstAngle {
+	out.Projection = "third angle"
+	if format.FirstAngle {
 		out.Projection = "first angle"
 	}
 	if out.Drawing, err = readDrawing(s, None{}); err != nil {
@@ -199,7 +202,8 @@ func (s *Session) bomRows() (int, error) {
 func (s *Session) annotate(model Document, in DrawingArgs, views map[sldworks.Orientation]sldworks.View, main sldworks.View) error {
 	if *in.Balloons {
 		before := main.NoteCount()
-		if s.Target.AddBalloons(main); main.NoteCount() == before {
+		s.Target.AddBalloons(main)
+		if main.NoteCount() == before {
 			return noEffect("SOLIDWORKS added no balloons")
 		}
 	}

@@ -45,7 +45,8 @@ func (m *modeller) flange(a script.Flange) error {
 
 // adoptFlange leaves the thickness and the radius under SOLIDWORKS's names, by which its own equations link them.
 func (m *modeller) adoptFlange(added []sldworks.Feature, flange sldworks.Feature, a script.Flange) error {
-	if flange.SetName(a.Name); flange.Name() != a.Name {
+	flange.SetName(a.Name)
+	if flange.Name() != a.Name {
 		return fmt.Errorf("the feature could not be named %q", a.Name)
 	}
 	if a.Depth > 0 {

@@ -67,7 +67,8 @@ func (s *Session) arrangeViews(views map[sldworks.Orientation]sldworks.View, r r
 		sizes := map[sldworks.Orientation][2]float64{}
 		for o, v := range views {
 			box := v.Outline()
-			if sizes[o] = [2]float64{box[2] - box[0], box[3] - box[1]}; !near(v.Scale(), scales[i][0]/scales[i][1]) {
+			sizes[o] = [2]float64{box[2] - box[0], box[3] - box[1]}
+			if !near(v.Scale(), scales[i][0]/scales[i][1]) {
 				failed = noEffect("%s did not take the sheet's scale", v.Name())
 			}
 		}

@@ -92,7 +92,8 @@ func (s *Session) borrowSettings(wanted ...sldworks.Setting) error {
 }
 
 func (s *Session) apply(setting sldworks.Setting) error {
-	if s.App.Apply(setting); s.App.Setting(setting.Preference) != setting {
+	s.App.Apply(setting)
+	if s.App.Setting(setting.Preference) != setting {
 		return fmt.Errorf("SOLIDWORKS did not set preference %d", setting.ID)
 	}
 	return nil
@@ -114,7 +115,8 @@ func (s *Session) borrowFront(bring func() (sldworks.Doc, error)) (Document, err
 		return Document{}, err
 	}
 	doc, err := bring()
-	if s.documents = nil; err != nil {
+	s.documents = nil
+	if err != nil {
 		return Document{}, err
 	}
 	d := describe(doc)
@@ -168,7 +170,8 @@ func (s *Session) borrowSelection() error {
 	if err := s.owe(loan{What: selectionLoan, Document: s.Target.Identity}); err != nil {
 		return err
 	}
-	if selection.Suspend(); selection.Count() != 0 {
+	selection.Suspend()
+	if selection.Count() != 0 {
 		return noEffect("the selection in %s could not be set aside", s.Target.Identity.Title)
 	}
 	return nil

@@ -109,7 +109,8 @@ func named(all []instance, names []string) (found []instance, err error) {
 // weighPart does not pass off the density of water, which a part without a material has, as a mass.
 func (s *Session) weighPart(material *string, only ...sldworks.Component) Physical {
 	p := s.weigh(only...)
-	if p.Material = material; p.MassKnown && material == nil && near(*p.Density, 1) {
+	p.Material = material
+	if p.MassKnown && material == nil && near(*p.Density, 1) {
 		s.forgetMass(&p) // its centre stands, since it is all of one density
 	}
 	return p

@@ -103,7 +103,8 @@ func (m *modeller) mate(a script.Mate) error {
 		if left := findFeature(m.Target.Doc, a.Name); left.Exists() {
 			m.Target.Delete(left)
 		}
-		if first = cmp.Or(first, err); findFeature(m.Target.Doc, a.Name).Exists() || m.putBack(before) != nil {
+		first = cmp.Or(first, err)
+		if findFeature(m.Target.Doc, a.Name).Exists() || m.putBack(before) != nil {
 			break
 		}
 	}
@@ -134,7 +135,8 @@ func (m *modeller) tryMate(a script.Mate, way sldworks.Mating) error {
 	if !holds(a, pair[0].chosenFace, pair[1].chosenFace) {
 		return errMateAstray
 	}
-	switch f = findFeature(m.Target.Doc, a.Name); a.Kind {
+	f = findFeature(m.Target.Doc, a.Name)
+	switch a.Kind {
 	case sldworks.DistanceMate:
 		return m.nameSizes(f, a.Name, size{"distance", sldworks.Length, a.Value})
 	case sldworks.AngleMate:

@@ -49,7 +49,8 @@ var Measure = Op[[]script.Surface, Measurement]{Terms{"measure", guard.Free, Any
 		}
 		found = append(found, m)
 	}
-	if out.A = found[0]; len(found) == 1 {
+	out.A = found[0]
+	if len(found) == 1 {
 		return out, nil
 	}
 	out.B = &found[1]
@@ -91,7 +92,8 @@ func (out *Measurement) relate(a, b chosenFace) {
 		angle = math.Abs(90 - angle)
 		defined = angle < 1e-6
 	}
-	if out.AngleDeg = new(toMillionths(angle)); defined {
+	out.AngleDeg = new(toMillionths(angle))
+	if defined {
 		out.NormalDistanceMm = new(toMillionths(gap))
 	}
 }

@@ -144,7 +144,8 @@ func (m *modeller) survey(dir string) (err error) {
 		name, id, role := f.Name(), f.ID(), script.IsFeature
 		switch f.Type() {
 		case sldworks.SketchType:
-			if role = script.IsSketch; !strings.HasSuffix(name, script.SketchSuffix) {
+			role = script.IsSketch
+			if !strings.HasSuffix(name, script.SketchSuffix) {
 				m.scope.LatestSketch = name
 			}
 		case sldworks.PlaneType:

@@ -72,7 +72,8 @@ func (s *Session) openTarget(in OpenArgs, readOnly bool) (_ Opened, err error) {
 // focus makes the Target swx's latest document, without changing whose it is.
 func (s *Session) focus() error {
 	claim := s.Book.Claim(s.Target.Identity)
-	if claim.Document = s.Target.state; claim.Origin == guard.Loaded {
+	claim.Document = s.Target.state
+	if claim.Origin == guard.Loaded {
 		claim.Origin = guard.Opened
 	}
 	return s.claim(claim)

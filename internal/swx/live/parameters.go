@@ -132,7 +132,8 @@ func setParameter(s *Session, in SetParameterArgs) (out ParameterSet, err error)
 		}
 		err = verb.Fail(CodeNoEffect, "%s cannot be %s: %s", old.Name, want, err).WithHint(hint)
 	}
-	if out.Previous = old.Expression; err == nil && kind == sldworks.Part {
+	out.Previous = old.Expression
+	if err == nil && kind == sldworks.Part {
 		out.VolumeMm3 = s.volume()
 	}
 	return out, err
@@ -153,7 +154,8 @@ func FindParameter(all []Parameter, name string) (Parameter, error) {
 	for _, suffix := range []string{"", script.SketchSuffix, script.PlaneSuffix} {
 		names = names[:0]
 		for _, p := range all {
-			if names = append(names, p.Name); strings.EqualFold(p.Name, name+suffix) {
+			names = append(names, p.Name)
+			if strings.EqualFold(p.Name, name+suffix) {
 				return p, nil
 			}
 		}

@@ -38,7 +38,8 @@ func setProperties(s *Session, in SetPropertiesArgs) (PropertiesSet, error) {
 			if s.App.Err() != nil {
 				return nil
 			}
-			if out.Previous[name] = nil; present {
+			out.Previous[name] = nil
+			if present {
 				out.Previous[name] = &old.Text
 			}
 			if out.Applied[name], err = setProperty(properties, name, in.Values[name]); err != nil {

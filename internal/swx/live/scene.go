@@ -59,7 +59,8 @@ var GetScene = Op[string, Scene]{Terms{"scene", guard.Free, AnyTarget}, func(s *
 				p.Hidden, p.World = c.Hidden(), new(c.Placement())
 			}
 			key := [2]string{strings.ToLower(p.FileName), strings.ToLower(p.Configuration)}
-			if out.Placed = append(out.Placed, p); p.Assembly && state == resolved {
+			out.Placed = append(out.Placed, p)
+			if p.Assembly && state == resolved {
 				walk(c.children())
 			} else if state == resolved && !seen[key] {
 				seen[key] = true

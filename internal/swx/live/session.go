@@ -75,11 +75,13 @@ func describe(doc sldworks.Doc) Document {
 	d.Identity.Path = doc.Path()
 	d.Identity.Title = d.FileName()
 	if visible := doc.Visible(); visible || d.Identity.Path == "" {
-		if d.Identity.Title = doc.Title(); visible {
+		d.Identity.Title = doc.Title()
+		if visible {
 			d.Identity.Window = doc.Window()
 		}
 	}
-	if d.state.Identity, d.state.Unsaved = d.Identity, doc.Unsaved(); d.state.Unsaved {
+	d.state.Identity, d.state.Unsaved = d.Identity, doc.Unsaved()
+	if d.state.Unsaved {
 		d.state.Stamp = doc.Stamp()
 	}
 	return d
@@ -164,7 +166,8 @@ func (s *Session) Begin(access guard.Access) error {
 	if claim.Origin == guard.Users {
 		return nil
 	}
-	if s.Book.Working = new(s.Target.Identity); claim.Temporary && access == guard.Modify {
+	s.Book.Working = new(s.Target.Identity)
+	if claim.Temporary && access == guard.Modify {
 		claim.Temporary = false
 		s.Book.Add(s.ID, claim)
 	}

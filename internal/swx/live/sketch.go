@@ -27,10 +27,12 @@ func (m *modeller) sketch(a script.Sketch) error {
 		return err
 	}
 	p := pen{Drawing: a.Drawing, app: m.App, sketcher: m.Target.Sketcher(), u: sldworks.Vector{0: 1}, v: sldworks.Vector{1: 1}}
-	if p.sketcher.Begin(on); !p.sketcher.IsOpen() {
+	p.sketcher.Begin(on)
+	if !p.sketcher.IsOpen() {
 		return errors.New("SOLIDWORKS opened no sketch")
 	}
-	if p.fromModel = p.sketcher.FromModel(); a.Face != nil {
+	p.fromModel = p.sketcher.FromModel()
+	if a.Face != nil {
 		if err := p.orient(a.Face.Normal.Index); err != nil {
 			return err
 		}
@@ -38,7 +40,8 @@ func (m *modeller) sketch(a script.Sketch) error {
 	p.points = map[script.Point]sldworks.Point{script.Origin: m.Target.Feature(m.origin).OriginPoint()}
 	p.sketcher.SetExact(true)
 	err = p.draw()
-	if p.sketcher.SetExact(false); err == nil {
+	p.sketcher.SetExact(false)
+	if err == nil {
 		err = p.define()
 	}
 	if err != nil {
@@ -77,7 +80,8 @@ func (m *modeller) support(a script.Sketch) (sldworks.Selectable, error) {
 func (p *pen) orient(normal int) error {
 	axes := [3][2]sldworks.Vector{{{2: -1}, {1: 1}}, {{0: 1}, {2: -1}}, {{0: 1}, {1: 1}}}[normal]
 	p.u, p.v, p.origin = p.fromModel.Turn(axes[0]), p.fromModel.Turn(axes[1]), p.fromModel.Origin
-	if p.origin[2] = 0; !near(math.Abs(p.u[0]*p.v[1]+p.u[1]*p.v[0]), 1) {
+	p.origin[2] = 0
+	if !near(math.Abs(p.u[0]*p.v[1]+p.u[1]*p.v[0]), 1) {
 		return errors.New("the sketch on that face is not square to the model's axes")
 	}
 	return nil

@@ -69,7 +69,8 @@ var GetState = Op[None, State]{Terms{"state", guard.Free, NoTarget}, func(s *Ses
 	}
 	documents, err := s.Documents()
 	for _, d := range documents {
-		if state.Documents = append(state.Documents, s.summary(d)); d.state.Active {
+		state.Documents = append(state.Documents, s.summary(d))
+		if d.state.Active {
 			state.ActiveDocument = &d.Identity.Title
 		}
 	}

@@ -54,7 +54,7 @@ func partNumber(c sldworks.Configuration, fileName string) string {
 			return partNumber(parent, fileName)
 		}
 	}
-	return (&design.File{Name: fileName}).Title()
+	return design.TitleOf(fileName)
 }
 
 // Details describes a document as it is in memory.
@@ -146,7 +146,8 @@ func readStructure(s *Session, configuration string) (Structure, error) {
 	r := structureReader{Session: s, index: map[[2]string]int{}}
 	top := &Model{Path: d.Identity.Path, FileName: cmp.Or(d.FileName(), d.Identity.Title), Assembly: kind == sldworks.Assembly}
 	top.Name, r.Models = active, []*Model{top}
-	if top.load(d.Doc); !top.Assembly {
+	top.load(d.Doc)
+	if !top.Assembly {
 		return r.Structure, nil
 	}
 	components, err := topLevel(d)
@@ -207,7 +208,8 @@ func (r *structureReader) model(c instance, state string) (int, error) {
 	if m.Loaded || state != resolved {
 		return i, nil
 	}
-	if m.load(c.Doc()); m.Loaded && m.Assembly {
+	m.load(c.Doc())
+	if m.Loaded && m.Assembly {
 		return i, r.add(m, c.children())
 	}
 	return i, nil

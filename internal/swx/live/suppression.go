@@ -36,7 +36,8 @@ func (s *Session) setSuppressed(name string, on bool) error {
 		state, load = "suppressed", sldworks.Suppressed
 	}
 	if f := findFeature(d.Doc, name); f.Exists() {
-		if f.SetSuppressed(on); findFeature(d.Doc, name).Suppressed("") != on {
+		f.SetSuppressed(on)
+		if findFeature(d.Doc, name).Suppressed("") != on {
 			return fmt.Errorf("%s was not %s", name, state)
 		}
 		return nil
@@ -50,7 +51,8 @@ func (s *Session) setSuppressed(name string, on bool) error {
 		return err
 	}
 	s.documents = nil // its file may come or go
-	if c.SetLoad(load); (c.Load() == sldworks.Suppressed) != on {
+	c.SetLoad(load)
+	if (c.Load() == sldworks.Suppressed) != on {
 		return fmt.Errorf("%s was not %s", c.name, state)
 	}
 	return nil

@@ -83,7 +83,8 @@ var GetFeatures = Op[None, Tree]{Terms{"features", guard.Free, AnyTarget}, func(
 	}
 	for f := range s.Target.Features() {
 		top := branch(f, 0)
-		if out.Features = append(out.Features, top); top.Type == sldworks.ComponentType {
+		out.Features = append(out.Features, top)
+		if top.Type == sldworks.ComponentType {
 			continue
 		}
 		for _, child := range f.Children() {
@@ -131,7 +132,8 @@ func arrangementOf(d Document) (*Arrangement, error) {
 			if !c.Fixed() {
 				constraint = c.Constraint()
 			}
-			if entry.PositionMm, entry.Rotation = new(tidyPoint(at.Origin)), new(anglesOf(at)); constraint != "" {
+			entry.PositionMm, entry.Rotation = new(tidyPoint(at.Origin)), new(anglesOf(at))
+			if constraint != "" {
 				entry.Constraint = &constraint
 			}
 			if cmp.Or(constraint, "under") == "under" {

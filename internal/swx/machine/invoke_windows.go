@@ -38,7 +38,8 @@ func (Real) Invoke(ctx context.Context, route Route, target string) (Root, error
 		command := exec.CommandContext(ctx, self, OpenCommand, string(route), target)
 		command.SysProcAttr = &syscall.SysProcAttr{CreationFlags: flags | windows.CREATE_NO_WINDOW}
 		var printed []byte
-		if printed, err = output(command); command.Process != nil {
+		printed, err = output(command)
+		if command.Process != nil {
 			var answer opened
 			if json.Unmarshal(printed, &answer) == nil && answer.Error != "" {
 				return Root{}, errors.New(answer.Error)

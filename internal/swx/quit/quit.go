@@ -65,7 +65,8 @@ func (c Climber) Climb(ctx context.Context, ladder []Rung) (tried []Rung, gone b
 		}
 		final, err := c.Ask(rung)
 		wait := c.Wait
-		if rung.Result = "declined"; err != nil {
+		rung.Result = "declined"
+		if err != nil {
 			rung.Result, rung.Error = "failed", err.Error()
 		}
 		if final {
@@ -75,7 +76,8 @@ func (c Climber) Climb(ctx context.Context, ladder []Rung) (tried []Rung, gone b
 			rung.Result, rung.Error = "quit", ""
 			return append(tried, rung), true, nil
 		}
-		if tried = append(tried, rung); final {
+		tried = append(tried, rung)
+		if final {
 			return tried, false, err
 		} else if ctx.Err() != nil {
 			return tried, false, ctx.Err()

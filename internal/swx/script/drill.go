@@ -40,7 +40,8 @@ func (p *parser) drill(size string) float64 {
 	thread, fit, _ := strings.Cut(strings.Join(strings.Fields(size), " "), " ")
 	var threads []string
 	for _, d := range drills {
-		if threads = append(threads, d.thread); !strings.EqualFold(d.thread, thread) {
+		threads = append(threads, d.thread)
+		if !strings.EqualFold(d.thread, thread) {
 			continue
 		}
 		diameters := slices.DeleteFunc([]float64{d.tapped, d.normal, d.close, d.loose}, func(d float64) bool { return d == 0 })

@@ -29,7 +29,8 @@ func (f *fields) plain(key string) float64 {
 
 func baseFlange(f *fields, name string) []Action {
 	a := Flange{Name: name, Flange: sldworks.Flange{Thickness: f.plain("thickness"), KFactor: 0.5}}
-	if a.BendRadius = a.Thickness; f.has("radius") {
+	a.BendRadius = a.Thickness
+	if f.has("radius") {
 		a.BendRadius = f.plain("radius")
 	}
 	if f.has("kFactor") {

@@ -208,7 +208,8 @@ func Parse(source json.RawMessage, existing Scope) ([]Step, error) {
 	steps := make([]Step, len(sources))
 	for i, source := range sources {
 		steps[i].Number = i + 1
-		if p.step(&steps[i], source); p.err != nil {
+		p.step(&steps[i], source)
+		if p.err != nil {
 			return nil, steps[i].Fail(p.err)
 		}
 	}

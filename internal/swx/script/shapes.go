@@ -74,7 +74,8 @@ func (p *parser) holes(centres []place, diameter Value) Drawing {
 			d.suffix = fmt.Sprint("_", i+1)
 		}
 		circle := d.curve(Curve{Centre: d.centre(at), Radius: diameter.Amount / 2})
-		if d.suffix = ""; i == 0 {
+		d.suffix = ""
+		if i == 0 {
 			d.dimension("diameter", sldworks.Diameter, diameter, circle)
 		} else {
 			d.relate(sldworks.Equal, CurveRef(0), circle)
@@ -97,7 +98,8 @@ func (d *drafter) polygon(f *fields) {
 	size, half := f.size(key), math.Pi/float64(sides)
 	radius := size.Amount / 2
 	if key == "acrossFlats" {
-		if radius /= math.Cos(half); sides%2 != 0 {
+		radius /= math.Cos(half)
+		if sides%2 != 0 {
 			f.failf("acrossFlats needs an even number of sides")
 		}
 	}

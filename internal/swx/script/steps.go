@@ -70,7 +70,8 @@ func (p *parser) step(s *Step, source json.RawMessage) {
 	if op.feature {
 		s.Name = f.featureName(name)
 	}
-	if s.Actions = op.read(f, s.Name); op.feature {
+	s.Actions = op.read(f, s.Name)
+	if op.feature {
 		p.declare(s)
 	}
 	f.finish()
@@ -90,7 +91,8 @@ func (f *fields) featureName(op string) string {
 		}
 	}
 	name := f.text("name")
-	if f.checkName(name); taken(name) {
+	f.checkName(name)
+	if taken(name) {
 		f.failf("the document already has something called %q", name)
 	}
 	return name

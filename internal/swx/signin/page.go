@@ -93,7 +93,8 @@ func recognise(nodes []node) form {
 			f.rejected = true
 		}
 	}
-	if f.hasField = edits > 0; f.banner != nil { // a link or a sentence alone is no banner
+	f.hasField = edits > 0
+	if f.banner != nil { // a link or a sentence alone is no banner
 		f.banner = append(f.banner, cookieWords...)
 	}
 	switch known := len(slices.DeleteFunc([]*node{f.user, f.password}, func(n *node) bool { return n == nil })); {

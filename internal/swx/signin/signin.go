@@ -98,7 +98,8 @@ func (f *Flow) Run(ctx context.Context) error {
 		return err
 	}
 	err = f.confirm(ctx)
-	if f.Result.SignedIn = err == nil; err == nil || verb.HasCode(err, CodeNeedsUser) { // a second step follows a good password
+	f.Result.SignedIn = err == nil
+	if err == nil || verb.HasCode(err, CodeNeedsUser) { // a second step follows a good password
 		return cmp.Or(err, f.Tried.Save(tried))
 	}
 	return err
@@ -115,7 +116,8 @@ func (f *Flow) prepare(ctx context.Context, account Account) error {
 	if err != nil {
 		return verb.Fail("sign_in_window_unrecognized", "ab could not read the window: %w", err).WithHint("Ask the user to sign in.")
 	}
-	if f.saw(page); page.Number == noPage { //guard:TestThePasswordGoesOnlyIntoItsOwnField
+	f.saw(page)
+	if page.Number == noPage { //guard:TestThePasswordGoesOnlyIntoItsOwnField
 		return verb.Fail("sign_in_window_unrecognized", "the window does not hold the login form that swx knows").WithHint("Nothing was entered. Ask the user to sign in.")
 	}
 	nameField, err := f.enterName(ctx, page, account.Username)

@@ -53,7 +53,8 @@ func (w *Window) read(ctx context.Context) (form, error) {
 	for wakes := 0; !w.blind; wakes++ {
 		tree, err := uiTree.Call(ctx, w.Host, treeIn{w.in(), 40, 600})
 		f := recognise(tree.Root.all())
-		if f.Located, f.Wakes = "tree", wakes; tree.Truncated {
+		f.Located, f.Wakes = "tree", wakes
+		if tree.Truncated {
 			f.Number = noPage
 		}
 		if err != nil || f.hasField || tree.Truncated {

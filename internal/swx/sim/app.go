@@ -65,7 +65,8 @@ func (s *Simulator) App() com.Object {
 // setOrDelete keeps zero values out, so that equal preferences are equal maps.
 func setOrDelete[V comparable](m map[int32]V, key int32, value V) any {
 	var zero V
-	if m[key] = value; value == zero {
+	m[key] = value
+	if value == zero {
 		delete(m, key)
 	}
 	return nil

@@ -199,7 +199,8 @@ func (s *Simulator) replace(d *Doc, path, configuration string) bool {
 		f.rename(c.Name, name)
 	}
 	c.Name, c.Path, c.Configuration = name, with.Path, cmp.Or(with.configuration(configuration), with.Configurations[0]).Name
-	if d.Selected = nil; old != nil {
+	d.Selected = nil
+	if old != nil {
 		s.Close(old)
 	}
 	d.Touch()

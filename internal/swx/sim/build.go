@@ -160,7 +160,8 @@ func (b *build) locate(m *Model, f *Feature) (solid.Frame, error) {
 		frame.Origin = frame.Origin.Plus(f.sense()*f.Dimensions[0].Built, frame.Axes[2])
 	case axisType:
 		other, second := b.used(m, f, 1, planeType)
-		if err = errors.Join(err, second); frame.Axes[2] == other.Axes[2] {
+		err = errors.Join(err, second)
+		if frame.Axes[2] == other.Axes[2] {
 			return frame, solid.ErrImpossible
 		}
 		if frame.Origin != (solid.XYZ{}) || other.Origin != (solid.XYZ{}) {

@@ -152,7 +152,8 @@ func (d *Doc) geometryIn(name string) *build {
 	if d.others[name] == nil {
 		twin := duplicate(d)
 		twin.Activate(name)
-		if twin.rebuild(); d.others == nil {
+		twin.rebuild()
+		if d.others == nil {
 			d.others = map[string]*build{}
 		}
 		d.others[name] = twin.geometry()
@@ -195,7 +196,8 @@ func (s *Simulator) deleteConfiguration(d *Doc, name string) bool {
 	for _, f := range d.Features {
 		f.SuppressedIn = slices.DeleteFunc(f.SuppressedIn, func(in string) bool { return in == c.Name })
 		for _, dim := range f.Dimensions {
-			if delete(dim.In, c.Name); len(d.Configurations) == 1 {
+			delete(dim.In, c.Name)
+			if len(d.Configurations) == 1 {
 				dim.In = nil
 			}
 		}
@@ -217,7 +219,8 @@ func (d *Doc) suppress(f *Feature, on bool) bool {
 		return !on
 	}
 	active := d.Configurations[0].Name
-	if f.SuppressedIn = slices.DeleteFunc(f.SuppressedIn, func(in string) bool { return in == active }); on {
+	f.SuppressedIn = slices.DeleteFunc(f.SuppressedIn, func(in string) bool { return in == active })
+	if on {
 		f.SuppressedIn = append(f.SuppressedIn, active)
 	}
 	for _, other := range d.Features {

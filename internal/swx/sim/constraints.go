@@ -79,7 +79,8 @@ func (k *Sketch) residuals(dimensions []*Dimension) (r []float64) {
 		}
 	}
 	for _, c := range k.Constraints {
-		if r = append(r, k.measure(c)...); c.isDimension() {
+		r = append(r, k.measure(c)...)
+		if c.isDimension() {
 			r[len(r)-1] -= c.Sign * dimensions[0].Built
 			dimensions = dimensions[1:]
 		}

@@ -71,7 +71,8 @@ func (s *Simulator) dimension(d *Doc, f *Feature, dim *Dimension) com.Object {
 				return int32(2)
 			}
 			d.set(dim, a.float(0)*dim.perSystemUnit())
-			if d.Dirty = true; a.int(1) != thisConfiguration || s.inert {
+			d.Dirty = true
+			if a.int(1) != thisConfiguration || s.inert {
 				dim.In = nil
 			}
 			return int32(0)

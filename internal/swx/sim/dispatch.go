@@ -167,7 +167,8 @@ func (s *Simulator) available(m member) error {
 		if err != nil {
 			return err
 		}
-		if s.World = w; w.Held != s.held-1 {
+		s.World = w
+		if w.Held != s.held-1 {
 			w.Held = s.held - 1 // all but the application itself
 			if err := w.Save(s.dir); err != nil {
 				return err

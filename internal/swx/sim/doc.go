@@ -77,7 +77,8 @@ func (s *Simulator) forceRebuild(d *Doc, topOnly bool) bool {
 }
 
 func (s *Simulator) rebuild(d *Doc) bool {
-	if d.rebuild(); d.Kind == Assembly {
+	d.rebuild()
+	if d.Kind == Assembly {
 		s.arrange(d)
 	}
 	return len(d.geometry().failed) == 0

@@ -21,7 +21,8 @@ func (m *Model) solve(i int) (name string, value float64, angular, ok bool) {
 	if parts == nil {
 		return "", 0, false, false
 	}
-	if name = parts[1]; parts[2] != "" {
+	name = parts[1]
+	if parts[2] != "" {
 		for j := range i {
 			if other, value, angular, ok := m.solve(j); strings.EqualFold(other, parts[2]) {
 				return name, value, angular, ok
@@ -80,7 +81,8 @@ func (s *Simulator) equations(d *Doc) com.Object {
 		get("IEquationMgr.Status", ">i", reads(&status)),
 		get("IEquationMgr.Value", "i>d", at(func(i int, _ args) any {
 			_, value, angular, ok := d.solve(i)
-			if status = int32(i); !ok {
+			status = int32(i)
+			if !ok {
 				status, value = -1, -1
 			} else if d.Inches && !angular {
 				value /= 25.4

@@ -122,7 +122,8 @@ func (s *Simulator) addMate(d *Doc, a args) any {
 	if withoutResult(s.add(d, f), true) != true {
 		return status(unknown)
 	}
-	if s.arrange(d); m.Fault != 0 {
+	s.arrange(d)
+	if m.Fault != 0 {
 		return status(conflict)
 	}
 	status(done)

@@ -26,7 +26,8 @@ func (w *World) convert(path string, file *sldfile.File) (*stored, error) {
 	out := &stored{Model: w.emptyModel(map[sldfile.Kind]int{sldfile.Part: Part, sldfile.Assembly: Assembly, sldfile.Drawing: Drawing}[file.Kind()])}
 	out.Source, out.Configurations, out.virtual = path, nil, map[string]*stored{}
 	own, err := file.Properties()
-	if out.Properties = properties(own); err != nil {
+	out.Properties = properties(own)
+	if err != nil {
 		return out, err
 	} else if out.Kind == Drawing {
 		return out, out.convertSheets(file)

@@ -121,7 +121,8 @@ func (k *Sketch) point(at solid.XY, end, exact bool) int {
 
 func (s *Simulator) toggleSketch(d *Doc) any {
 	if f := s.editing(d); f != nil {
-		if d.Sketching, d.Selected = 0, nil; len(f.Sketch.Points) == 1 {
+		d.Sketching, d.Selected = 0, nil
+		if len(f.Sketch.Points) == 1 {
 			d.Features = slices.DeleteFunc(d.Features, func(other *Feature) bool { return other == f })
 		}
 		d.Touch()

@@ -61,7 +61,8 @@ func TestMembersMatchTheAPI(t *testing.T) {
 	table, checked := swapi.Members(t), map[string]bool{}
 	for _, object := range oneOfEach(t, fresh(t)) {
 		for _, m := range object.(*handle).members {
-			if checked[m.name] = true; spell(m.signature) != table.Signature(m.name, m.kind) {
+			checked[m.name] = true
+			if spell(m.signature) != table.Signature(m.name, m.kind) {
 				t.Errorf("%s is %q here, and %q in the API", m.name, spell(m.signature), table.Signature(m.name, m.kind))
 			}
 		}

@@ -144,7 +144,8 @@ func solveTies(ties []tie) bool {
 				moving = all
 			}
 			for _, start := range startsFor(lead, last) {
-				if lead.Placement = start; converges(ties, moving) {
+				lead.Placement = start
+				if converges(ties, moving) {
 					return true
 				}
 				for c, frame := range was {

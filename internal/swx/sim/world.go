@@ -243,7 +243,8 @@ func (w *World) Show(d *Doc) {
 }
 
 func (w *World) hide(d *Doc) {
-	if d.Window = 0; w.Active != d.ID {
+	d.Window = 0
+	if w.Active != d.ID {
 		return
 	}
 	w.Active = 0

@@ -135,7 +135,8 @@ func (e Equations) ReplaceHere(i int, name, expression string) {
 	if !set() { // only an equation that was added for configurations can differ between them
 		_, common := e.At(i)
 		count := e.Count()
-		if e.Delete(i); e.Count() < count {
+		e.Delete(i)
+		if e.Count() < count {
 			_ = App(e).Try(func() { e.call("IEquationMgr.Add3", int32(i), equation(name, common), true, allConfigurations, nil) })
 		}
 		if e.Count() < count { // it must not be lost

@@ -182,7 +182,8 @@ func (c Chain) Eval(a App, d Doc) any {
 		if r.absent() {
 			return nil
 		}
-		if value = r.value; l.yields != "" {
+		value = r.value
+		if l.yields != "" {
 			on, value = r.object(), "<"+l.yields+">"
 		}
 	}

@@ -194,7 +194,8 @@ func TestConstantsMatchTheAPI(t *testing.T) {
 			checked++
 		}
 	}
-	if t.Logf("%d constants checked", checked); checked < 50 {
+	t.Logf("%d constants checked", checked)
+	if checked < 50 {
 		t.Errorf("found only %d constants", checked)
 	}
 }

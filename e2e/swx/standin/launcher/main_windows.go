@@ -33,7 +33,8 @@ func main() {
 		_, err := fmt.Fprintf(text, "%s [%d] info %s\r\n", time.Now().Format(time.TimeOnly), windows.GetCurrentThreadId(), line)
 		check(err)
 	}
-	if write("SecurityContext:"); os.Remove(filepath.Join(dir, "stall")) == nil {
+	write("SecurityContext:")
+	if os.Remove(filepath.Join(dir, "stall")) == nil {
 		windows.SleepEx(windows.INFINITE, false)
 	}
 	write("Run Begin")

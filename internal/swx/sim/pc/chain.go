@@ -107,7 +107,8 @@ func (c *Chain) advance(pc *PC) {
 	case startLauncher:
 		c.Launcher = c.start(pc, machine.Launcher, actor.PID).Identity
 		c.Log = fmt.Sprintf("%s_%d.log", pc.Wall.Format("20060102150405"), c.ID)
-		if c.log(pc, "SecurityContext:"); c.Daemon {
+		c.log(pc, "SecurityContext:")
+		if c.Daemon {
 			c.start(pc, "3DEXPERIENCELauncherSysTray.exe", c.Launcher.PID)
 		}
 		c.next(pc, beginRun, 2+c.RunBegin)
@@ -115,7 +116,8 @@ func (c *Chain) advance(pc *PC) {
 	case beginRun:
 		c.log(pc, "Run Begin")
 		pc.Exit(pc.find(c.Starter))
-		if pc.Write(machine.HelperLogs, c.Log, "sign-in\r\n"); c.SignIn {
+		pc.Write(machine.HelperLogs, c.Log, "sign-in\r\n")
+		if c.SignIn {
 			pc.Show(actor, "DSYSysLoginPanelWebView2Class", SignInTitle)
 		}
 		c.next(pc, startSolidworks, 1+c.Helper)

@@ -146,7 +146,8 @@ func (m Machine) Post(window int64, message desktop.Message) error {
 				post.Title = c.Text
 			}
 		}
-		switch pc.Posted = append(pc.Posted, post); {
+		pc.Posted = append(pc.Posted, post)
+		switch {
 		case p.Hung || slices.Contains(p.Ignores, message):
 		case w.Restarts != nil && message == desktop.Click:
 			pc.Exit(p)

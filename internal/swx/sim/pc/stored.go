@@ -55,7 +55,8 @@ func In(dir string) Machine {
 			return err
 		}
 		pc.mirror(world)
-		if err = use(pc); pc.reflect(world) {
+		err = use(pc)
+		if pc.reflect(world) {
 			err = errors.Join(err, world.Save(dir))
 		}
 		if after, _ := json.Marshal(stored{formatVersion, pc}); !bytes.Equal(before, after) {

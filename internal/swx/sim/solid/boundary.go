@@ -187,7 +187,8 @@ func (s Solid) Edges() (edges []Edge, err error) {
 			lines = append(lines, straight(lift(seg.From, p.axis, p.low), lift(seg.From, p.axis, p.high)))
 			for _, height := range []float64{p.low, p.high} {
 				from, to := lift(seg.From, p.axis, height), lift(seg.To, p.axis, height)
-				if corners = append(corners, from); seg.Sweep == 0 {
+				corners = append(corners, from)
+				if seg.Sweep == 0 {
 					lines = append(lines, straight(from, to))
 					continue
 				}

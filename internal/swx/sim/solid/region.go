@@ -158,7 +158,8 @@ func Enclose(segments []Segment) (Region, bool) {
 			if i < 0 {
 				return nil, false
 			}
-			if loop = append(loop, left[i]); !left[i].From.meets(end) {
+			loop = append(loop, left[i])
+			if !left[i].From.meets(end) {
 				loop[len(loop)-1] = left[i].reversed()
 			}
 			left = slices.Delete(left, i, i+1)

@@ -193,7 +193,8 @@ func (s Solid) Intersect(o Solid) (both Solid, err error) {
 			if err != nil {
 				return both, err
 			}
-			if shared.sign *= q.sign; !shared.empty() {
+			shared.sign *= q.sign
+			if !shared.empty() {
 				both.prisms = append(both.prisms, shared)
 			}
 		}
@@ -276,7 +277,8 @@ func (s Solid) Bounds() (Box, error) {
 		for _, side := range []*float64{&box.Low[axis], &box.High[axis]} {
 			for _, stop := range stops {
 				was := *side
-				if *side = stop; stop != was && !keepsAll(box) {
+				*side = stop
+				if stop != was && !keepsAll(box) {
 					*side = was
 					break
 				}

@@ -84,7 +84,8 @@ func TestRandomBlocksAgainstCounting(t *testing.T) {
 		volume, area := 0.0, 0.0
 		for c, filled := range cells {
 			for side := 0; filled && side < 6; side++ {
-				if volume += 1.0 / 6; !cells[c.Plus(float64(1-side%2*2), Identity().Axes[side/2])] {
+				volume += 1.0 / 6
+				if !cells[c.Plus(float64(1-side%2*2), Identity().Axes[side/2])] {
 					area++
 				}
 			}
