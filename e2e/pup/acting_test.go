@@ -120,6 +120,18 @@ func testClick(b *browser) {
 		b.do("wait", args{"selector": "#spinner", "gone": true})
 		b.do("wait", args{"url": "*#done", "text": "ready now"})
 	})
+	asked, release := make(chan struct{}), make(chan struct{})
+	b.serve("/slow", func(http.ResponseWriter, *http.Request) { close(asked); <-release })
+	saving := crossSite(b.page(`<p>Saving<script>onmessage = () => { const r = new XMLHttpRequest; r.open('GET', '/slow', false); r.send(); document.body.remove() }</script>`))
+	b.run("wait on a frame that does not answer", `<iframe src="`+saving+`"></iframe>`, func(b *browser) {
+		b.do("wait", args{"text": "Saving"})
+		b.expect("frames[0].postMessage(0, '*')", nil)
+		<-asked
+		reply := b.within(4000, "wait", args{"text": "Saving", "gone": true})
+		close(release)
+		reply.Refused("wait_timeout")
+		b.do("wait", args{"text": "Saving", "gone": true})
+	})
 	b.run("batch", `<input aria-label=Name><button onclick="document.title = previousSibling.value">Save</button>`, func(b *browser) {
 		step := func(verb string, a args) args {
 			a["timeoutMs"] = patient
@@ -219,6 +231,7 @@ func testFields(b *browser) {
 		b.do("wait", args{"text": "took 3"})
 		b.expect("got", []string{"a.txt:one", "b ü.txt:two", "a.txt:one"})
 		b.try("upload", args{"selector": "#plain", "paths": "missing.txt"}).Refused("file_not_found")
+		b.try("upload", args{"selector": "#plain", "paths": "."}).Refused("invalid_arguments", "not a file")
 		b.try("upload", args{"label": "Nothing", "paths": "a.txt"}).Refused("no_file_chooser")
 	})
 }

@@ -189,6 +189,8 @@ func testCase9Passwords(b *browser) {
 	said.Write(b.Read("all.har"))
 	b.show(`<input type=password value="key🔑word"><p>key\ud83d\udd11word`)
 	b.do("text", args{}).Has("text", "[redacted]\n")
+	b.show(`<input type=password value='long"marker-` + strings.Repeat("z", 20) + `'><button>` + strings.Repeat("-", 185) + `long"marker-` + strings.Repeat("z", 20))
+	harness.Contains(t, b.snapshot(args{}), `-[redacted]…"`)
 	b.Run("stop-server")
 	err := filepath.WalkDir(b.DataDir, func(path string, entry fs.DirEntry, err error) error {
 		if entry.Name() == "pup-profiles" { // the browser's own history

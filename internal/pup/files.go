@@ -33,15 +33,24 @@ func (in uploadIn) Validate() error {
 func upload(ctx context.Context, tab *page.Tab, in uploadIn) error {
 	var paths []string
 	for _, path := range in.Paths {
-		// The browser would take a missing file, and send it as an empty one.
-		file, err := os.Open(string(path))
-		if err != nil {
+		if err := checkUpload(string(path)); err != nil {
 			return err
 		}
-		file.Close()
 		paths = append(paths, string(path))
 	}
 	return tab.Upload(ctx, in.Element, paths)
+}
+
+// checkUpload is needed because the browser would take what it cannot read, and send an empty file.
+func checkUpload(path string) error {
+	if info, err := os.Stat(path); err == nil && !info.Mode().IsRegular() {
+		return verb.Fail(verb.CodeInvalidArguments, "%s is not a file", path).WithHint("Name each file of a folder in paths.")
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return err
+	}
+	return file.Close()
 }
 
 type downloadIn struct {

@@ -75,7 +75,7 @@ func shorten(text string, limit int) string {
 	if len(text) <= limit {
 		return text
 	}
-	return strings.ToValidUTF8(text[:limit], "") + "…"
+	return strings.ToValidUTF8(text[:limit], "") + ellipsis
 }
 
 // consoleText joins the arguments of a console call, filling in a format such as "%s of %d".

@@ -134,7 +134,7 @@ func (t *Tab) find(ctx context.Context, e Element, why purpose) (node, error) {
 		}
 		return node{}, &refusal{Code: codeGone, Message: e.String() + " is not in this tab's page, which has changed since that snapshot"}
 	}
-	best, err := t.search(ctx, query{e.Selector, e.Label, why})
+	best, _, err := t.search(ctx, query{e.Selector, e.Label, why})
 	if err != nil {
 		return node{}, err
 	}
@@ -158,7 +158,7 @@ func (t *Tab) find(ctx context.Context, e Element, why purpose) (node, error) {
 
 // search returns the best matches in the page, document by document. A selector that matches
 // something visible in the main frame looks no further, as in CSS; a label always does.
-func (t *Tab) search(ctx context.Context, q query) ([]matches, error) {
+func (t *Tab) search(ctx context.Context, q query) (best []matches, dawdled bool, err error) {
 	look := func(ctx context.Context, f *frame) (matches, error) {
 		return inDocument(ctx, t, f, func(d *document) (matches, error) {
 			found, err := survey[matches](ctx, d, "locate", q)
@@ -168,14 +168,13 @@ func (t *Tab) search(ctx context.Context, q query) ([]matches, error) {
 	}
 	top, err := look(ctx, t.main)
 	if err != nil {
-		return nil, err
+		return nil, false, err
 	}
-	all := []matches{top}
+	var framed []matches
 	if q.Selector == "" || top.Count == 0 || !top.Shown {
-		all = append(all, inFrames(ctx, t, look)...)
+		framed, dawdled = inFrames(ctx, t, look)
 	}
-	var best []matches
-	for _, m := range all {
+	for _, m := range append([]matches{top}, framed...) {
 		switch {
 		case m.Count == 0:
 		case best == nil || m.Rank < best[0].Rank:
@@ -184,11 +183,11 @@ func (t *Tab) search(ctx context.Context, q query) ([]matches, error) {
 			best = append(best, m)
 		}
 	}
-	return best, nil
+	return best, dawdled, nil
 }
 
 // inFrames runs look in every visible iframe at once. One that fails or dawdles gives the zero T.
-func inFrames[T any](ctx context.Context, t *Tab, look func(context.Context, *frame) (T, error)) []T {
+func inFrames[T any](ctx context.Context, t *Tab, look func(context.Context, *frame) (T, error)) (_ []T, dawdled bool) {
 	frames := t.framesWhere(func(f *frame) bool { return f != t.main })
 	results := make([]T, len(frames))
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
@@ -209,7 +208,7 @@ func inFrames[T any](ctx context.Context, t *Tab, look func(context.Context, *fr
 		})
 	}
 	looking.Wait()
-	return results
+	return results, ctx.Err() != nil
 }
 
 // refsFor returns the number of each node's ref, which it keeps for as long as its document lives.

@@ -43,7 +43,8 @@ func (t *Tab) FindLoginForm(ctx context.Context) (*LoginForm, error) {
 	if best != nil || err != nil {
 		return best, err
 	}
-	for _, form := range inFrames(ctx, t, look) {
+	forms, _ := inFrames(ctx, t, look)
+	for _, form := range forms {
 		if form != nil && (best == nil || best.Foreign) {
 			best = form
 		}

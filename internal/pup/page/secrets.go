@@ -19,6 +19,7 @@ const (
 	longestSecret  = 1000
 	keptSecrets    = 64
 	redacted       = "[redacted]"
+	ellipsis       = "…"
 )
 
 // Secrets remembers passwords, to keep them out of what pup reports even when a page repeats them.
@@ -29,6 +30,8 @@ type Secrets struct {
 	// from the user's hands: they are never forgotten, and not even a script's value may show them.
 	seen, guarded      []string
 	anyOne, guardedOne *regexp.Regexp
+	// cutOff matches the start of any, where a long text was shortened in the middle of it.
+	cutOff *regexp.Regexp
 }
 
 // Add remembers what password fields hold.
@@ -38,7 +41,7 @@ func (s *Secrets) Add(values ...string) {
 	for _, value := range values {
 		if value = squeeze(value); len(value) >= shortestSecret && len(value) <= longestSecret && !slices.Contains(s.seen, value) {
 			s.seen = append(s.seen[max(0, len(s.seen)+1-keptSecrets):], value)
-			s.anyOne = anyOf(slices.Concat(s.seen, s.guarded))
+			s.compile()
 		}
 	}
 }
@@ -50,9 +53,15 @@ func (s *Secrets) Guard(values ...string) {
 	for _, value := range values {
 		if value = squeeze(value); value != "" && len(value) <= longestSecret && !slices.Contains(s.guarded, value) {
 			s.guarded = append(s.guarded, value)
-			s.anyOne, s.guardedOne = anyOf(slices.Concat(s.seen, s.guarded)), anyOf(s.guarded)
+			s.guardedOne = anyOf(s.guarded)
+			s.compile()
 		}
 	}
+}
+
+func (s *Secrets) compile() {
+	all := slices.Concat(s.seen, s.guarded)
+	s.anyOne, s.cutOff = anyOf(all), anyStartOf(all)
 }
 
 // squeeze treats white space as a page does that shows a value as text.
@@ -67,6 +76,21 @@ func anyOf(values []string) *regexp.Regexp {
 		}
 	}
 	return regexp.MustCompile(strings.Join(patterns, "|"))
+}
+
+// anyStartOf matches three characters or more before an ellipsis. The cut may also be within an escape.
+func anyStartOf(values []string) *regexp.Regexp {
+	const least = 3
+	patterns := make([]string, len(values))
+	for i, value := range values {
+		for n, r := range []rune(value) {
+			patterns[i] += "(?:" + anySpelling(string(r)) + ")"
+			if n >= least {
+				patterns[i] += "?"
+			}
+		}
+	}
+	return regexp.MustCompile(`(?:` + strings.Join(patterns, "|") + `)(?:[%\\]\w*)?` + ellipsis)
 }
 
 func isPlain(r rune) bool {
@@ -98,19 +122,25 @@ func anySpelling(value string) string {
 }
 
 // Scrub masks every remembered value in text.
-func (s *Secrets) Scrub(text string) string { return s.mask(&s.anyOne, text) }
+func (s *Secrets) Scrub(text string) string {
+	text = s.mask(&s.anyOne, text, redacted)
+	if !strings.Contains(text, ellipsis) {
+		return text
+	}
+	return s.mask(&s.cutOff, text, redacted+ellipsis)
+}
 
 // Hide masks only the guarded values, for a reply that is otherwise to be exact.
-func (s *Secrets) Hide(text string) string { return s.mask(&s.guardedOne, text) }
+func (s *Secrets) Hide(text string) string { return s.mask(&s.guardedOne, text, redacted) }
 
-func (s *Secrets) mask(which **regexp.Regexp, text string) string {
+func (s *Secrets) mask(which **regexp.Regexp, text, with string) string {
 	s.mu.Lock()
 	pattern := *which
 	s.mu.Unlock()
 	if pattern == nil {
 		return text
 	}
-	return pattern.ReplaceAllLiteralString(text, redacted)
+	return pattern.ReplaceAllLiteralString(text, with)
 }
 
 var jsonString = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`"(?:[^"\\]|\\.)*"`) })

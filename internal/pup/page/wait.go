@@ -95,8 +95,11 @@ func (t *Tab) until(ctx context.Context, wanted bool, look func() (bool, error))
 
 func (t *Tab) shows(ctx context.Context, e Element) (bool, error) {
 	if e.Ref == "" {
-		best, err := t.search(ctx, query{Selector: e.Selector, Label: e.Label})
-		return len(best) > 0 && best[0].Shown, err
+		best, dawdled, err := t.search(ctx, query{Selector: e.Selector, Label: e.Label})
+		if err != nil {
+			return false, err
+		}
+		return sighting(len(best) > 0 && best[0].Shown, dawdled)
 	}
 	shown := false
 	n, err := t.find(ctx, e, toUse)
@@ -116,7 +119,16 @@ func (t *Tab) showsText(ctx context.Context, text string) (bool, error) {
 	if shown, err := look(ctx, t.main); shown || err != nil {
 		return shown, err
 	}
-	return slices.Contains(inFrames(ctx, t, look), true), nil
+	shown, dawdled := inFrames(ctx, t, look)
+	return sighting(slices.Contains(shown, true), dawdled)
+}
+
+// sighting does not take a frame's silence for proof that something has gone.
+func sighting(seen, dawdled bool) (bool, error) {
+	if !seen && dawdled {
+		return false, &refusal{Code: codeNotFound, Message: "a frame did not answer", Transient: true}
+	}
+	return seen, nil
 }
 
 func (t *Tab) awaitQuiet(ctx context.Context) error {
