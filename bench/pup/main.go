@@ -131,7 +131,8 @@ func (t *tool) round(url string) error {
 		}
 		t.times[operations[i]] = append(t.times[operations[i]], time.Since(started))
 	}
-	if t.snapshotBytes = len(snapshot); !strings.Contains(value, "saved once") || !strings.Contains(snapshot, "Widget 100") {
+	t.snapshotBytes = len(snapshot)
+	if !strings.Contains(value, "saved once") || !strings.Contains(snapshot, "Widget 100") {
 		return fmt.Errorf("the click did not land, or the snapshot is not whole; the title is %s", value)
 	}
 	return nil

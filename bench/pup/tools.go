@@ -233,7 +233,8 @@ func (s *stage) devtools(name string, tuned bool) *tool {
 	m := s.server(dir, []string{"HOME=" + dir, "CHROME_DEVTOOLS_MCP_NO_UPDATE_CHECKS=1"}, filepath.Join(s.peers, ".bin", "chrome-devtools-mcp"),
 		"--executablePath", s.chrome, "--userDataDir", filepath.Join(dir, "profile"), "--viewport", "1280x720", "--no-usage-statistics", "--no-performance-crux")
 	call := func(name string, a args) (string, error) {
-		if a["pageId"] = 1; tuned && name == "evaluate_script" { // the only tool that lets its wait be switched off
+		a["pageId"] = 1
+		if tuned && name == "evaluate_script" { // the only tool that lets its wait be switched off
 			a["waitForStableDom"] = false
 		}
 		return m.call(name, a)

@@ -29,7 +29,7 @@ var samples = map[string][]string{
 	"swx: state.File[[]desktop.Identity], version 1": {"v1/swx/*/ready-sessions.json"},
 	"swx: state.File[[]signin.Account], version 1":   {"v1/swx/*/sign-in-rejected.json"},
 	"swx: state.File[launch.Record], version 1":      {"v1/swx/*/launch-state.json"},
-	"swx: state.File[settings], version 1":        {"v1/swx/*/settings.json"},
+	"swx: state.File[settings], version 1":           {"v1/swx/*/settings.json"},
 	"swx: state.File[workLog], version 1":            {"v1/swx/*/releases/*/release.json"},
 	"vault: state.File[[]Account], version 1":        {"v1/pup/pup-logins.json"},
 	"verb: state.Log[Action], version 1":             {"v1/swx/*/ledger.jsonl", "v1/pup/ledger.jsonl"},

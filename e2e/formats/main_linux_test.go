@@ -17,8 +17,8 @@ import (
 const here = "/proc/self/cwd/"
 
 var (
-	swx = &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}
-	pup = &Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}
+	swx = Swx()
+	pup = Pup()
 	bin string
 )
 

@@ -28,6 +28,16 @@ type Program struct {
 	called sync.Map
 }
 
+// Swx is that program, not yet built.
+func Swx() *Program {
+	return &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}
+}
+
+// Pup is that program, not yet built.
+func Pup() *Program {
+	return &Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}
+}
+
 // Main is the body of a TestMain. It builds the program, runs the tests, and after a full run
 // fails if a declared verb was never called.
 func (p *Program) Main(m *testing.M) int {

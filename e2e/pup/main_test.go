@@ -26,7 +26,7 @@ import (
 
 type args = harness.Args
 
-var program = &harness.Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}
+var program = harness.Pup()
 
 var (
 	displayUsed   atomic.Bool

@@ -19,10 +19,6 @@ func TestUnderWine(t *testing.T) {
 	harness.Long(t)
 	t.Parallel()
 	prefix := wine.New(t)
-	// With no X driver, no window manager reorders Wine's windows behind the test's back.
-	if output, err := prefix.Command("reg", "add", `HKCU\Software\Wine\Drivers`, "/v", "Graphics", "/d", "null", "/f").CombinedOutput(); err != nil {
-		t.Fatalf("%v: %s", err, output)
-	}
 	standIn := wine.Build(t, "deskhand/e2e/pup/standin")
 	newUser := func(t *testing.T, env ...string) *harness.User {
 		u := program.User(t, append(prefix.Env(), env...)...)

@@ -33,7 +33,7 @@ func newBrowsing(t *testing.T) *browsing {
 	chromium := Tool(t, "chromium")
 	site := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, form) }))
 	t.Cleanup(site.Close)
-	p := &browsing{site: site.URL, bridge: newBridge(t, &Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"},
+	p := &browsing{site: site.URL, bridge: newBridge(t, Pup(),
 		"PUP_BROWSER="+chromium, "DISPLAY=", "WAYLAND_DISPLAY=", "PUP_PATIENCE=10m")}
 	t.Cleanup(func() { p.Call("close_window", Args{"all": true}).OK() })
 	p.Write(theirPicture, []byte("the user's picture"))

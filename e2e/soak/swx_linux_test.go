@@ -29,7 +29,7 @@ type workshop struct {
 }
 
 func newWorkshop(t *testing.T) *workshop {
-	w := &workshop{bridge: newBridge(t, &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}, "SWX_MOCK=1", "SWX_PATIENCE=10m")}
+	w := &workshop{bridge: newBridge(t, Swx(), "SWX_MOCK=1", "SWX_PATIENCE=10m")}
 	w.makePlate()
 	w.Call("save_as", Args{"outputPath": closedPart}).OK()
 	w.Call("close_doc", nil).OK()

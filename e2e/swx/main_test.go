@@ -15,7 +15,7 @@ import (
 	"deskhand/sldfile/sldtest"
 )
 
-var swx = &Program{Name: "swx", Package: "deskhand/cmd/swx", DataVariable: "SWX_SCRATCH_DIR"}
+var swx = Swx()
 
 func TestMain(m *testing.M) {
 	_ = flag.Set("test.parallel", strconv.Itoa(2*runtime.NumCPU())) // many tests wait for Wine or a browser
@@ -26,7 +26,7 @@ func TestMain(m *testing.M) {
 
 // pupProgram builds pup, for the tests that use it as a tool.
 func pupProgram(t *testing.T) *Program {
-	return (&Program{Name: "pup", Package: "deskhand/cmd/pup", DataVariable: "PUP_HOME"}).BuiltFor(t)
+	return Pup().BuiltFor(t)
 }
 
 func example(name string) string { return filepath.Join(Root(), "examples", "sheave-block", name) }

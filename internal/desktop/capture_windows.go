@@ -41,7 +41,8 @@ func Capture(window int64) (*image.RGBA, error) {
 	pixels := unsafe.Slice(bits, 4*size.X*size.Y)
 	blank := func() bool { gdi32("GdiFlush"); return bytes.Equal(pixels[4:], pixels[:len(pixels)-4]) }
 	const fullContent, copySource = 2, 0xCC0020
-	if user32("PrintWindow", h, canvas, fullContent); blank() {
+	user32("PrintWindow", h, canvas, fullContent)
+	if blank() {
 		gdi32("BitBlt", canvas, 0, 0, uintptr(size.X), uintptr(size.Y), source, 0, 0, copySource)
 	}
 	if blank() {

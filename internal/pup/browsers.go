@@ -53,7 +53,11 @@ func (o readinessOut) NextStep() string {
 func (o readinessOut) Print(p *text.Printer) {
 	var rows [][]string
 	for _, b := range o.Browsers {
-		rows = append(rows, []string{b.Name, b.Path, map[bool]string{true: "chosen"}[o.Pinned != nil && *o.Pinned == b]})
+		row := []string{b.Name, b.Path, ""}
+		if o.Pinned != nil && *o.Pinned == b {
+			row[2] = "chosen"
+		}
+		rows = append(rows, row)
 	}
 	if rows != nil {
 		p.Table([]string{"Browser", "Path", ""}, rows)
@@ -192,7 +196,8 @@ func (p *pup) use(ctx context.Context, call *verb.Call, in useIn) (readinessOut,
 			WithHint("Give a path, or one of: " + strings.Join(append(names, "auto"), ", ") + ". With install, pup fetches chrome-for-testing or chrome.")
 	}
 	err := browser.Choose(dir, func(c *browser.Choice) {
-		if c.Pinned = pin; pin == nil {
+		c.Pinned = pin
+		if pin == nil {
 			c.Worked = nil
 		}
 	})

@@ -50,7 +50,8 @@ func (p *pup) offerToSave(typed page.Typed) {
 		body += " It replaces the password that is saved for this login."
 	}
 	agreed, err := notify.Ask(ctx, p.host, notice("Save this login?", body), "Save")
-	if declined = !agreed && err == nil; !agreed {
+	declined = !agreed && err == nil
+	if !agreed {
 		return
 	}
 	if _, err := p.vault.Save(p.life, true, login); err != nil {

@@ -42,7 +42,8 @@ type alertOut struct {
 
 func (p *pup) alert(ctx context.Context, t turn, in alertIn) (out alertOut, err error) {
 	out.SessionID = t.session.Name
-	if out.Flash, err = t.session.Flash(ctx, t.tab, !in.Stop); in.Message == "" {
+	out.Flash, err = t.session.Flash(ctx, t.tab, !in.Stop)
+	if in.Message == "" {
 		return out, err
 	}
 	if err != nil { // the message may still reach them, as on another machine

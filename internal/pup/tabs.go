@@ -61,7 +61,8 @@ func (p *pup) tabVerbs() []verb.Verb {
 					return out, err
 				}
 				defer t.session.Placement(ctx)
-				if out.TabID, out.URL = t.tab.ID, t.tab.URL(); in.URL == "" {
+				out.TabID, out.URL = t.tab.ID, t.tab.URL()
+				if in.URL == "" {
 					return out, nil
 				}
 				out.arrival, err = t.navigate(ctx, withLeave{}, in.URL)

@@ -86,7 +86,8 @@ func unpack(ctx context.Context, archive, dir string) error {
 	defer reader.Close()
 	var size float64 // the reader refuses a file that is longer than it says
 	for _, entry := range reader.File {
-		if size += float64(entry.UncompressedSize64); !isInside(entry.Name) {
+		size += float64(entry.UncompressedSize64)
+		if !isInside(entry.Name) {
 			return escapes(entry.Name)
 		}
 	}

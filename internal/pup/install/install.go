@@ -99,7 +99,8 @@ func (i *Installer) Start(ctx context.Context, name string, pin bool) {
 				if err == nil {
 					err = i.choose(*s)
 				}
-				if s.Stage, s.Ended = Installed, time.Now(); err != nil {
+				s.Stage, s.Ended = Installed, time.Now()
+				if err != nil {
 					log.Printf("cannot install %s: %v", name, err)
 					s.Stage, s.Failure = Failed, explain(err)
 				}
@@ -111,7 +112,8 @@ func (i *Installer) Start(ctx context.Context, name string, pin bool) {
 // choose lets new profiles begin with the new browser.
 func (i *Installer) choose(s Status) error {
 	return browser.Choose(i.dataDir, func(c *browser.Choice) {
-		if c.Worked = nil; s.pin {
+		c.Worked = nil
+		if s.pin {
 			c.Pinned = browser.Named(i.dataDir, s.Browser)
 		}
 	})

@@ -57,7 +57,8 @@ func (t *Tab) followFrames(s *cdp.Session) {
 		}
 	})
 	on(cdp.PageNavigatedWithin, func(f *frame, e cdp.FrameEvent) {
-		if f.requested = false; f.pendingURL == e.URL {
+		f.requested = false
+		if f.pendingURL == e.URL {
 			f.endNavigation()
 		}
 		if f == t.main {

@@ -33,7 +33,8 @@ func (t *Tab) FindLoginForm(ctx context.Context) (*LoginForm, error) {
 	look := func(ctx context.Context, f *frame) (*LoginForm, error) {
 		return inDocument(ctx, t, f, func(d *document) (*LoginForm, error) {
 			form, err := survey[LoginForm](ctx, d, "loginForm", nil)
-			if form.doc = d; err != nil || form.User == 0 && form.Password == 0 {
+			form.doc = d
+			if err != nil || form.User == 0 && form.Password == 0 {
 				return nil, err
 			}
 			return &form, nil
@@ -128,7 +129,8 @@ func (t *Tab) followTyping() {
 		if typed.Username == "" && typed.Origin == earlier.Origin {
 			typed.Username = earlier.Username
 		}
-		if earlier = (Typed{Origin: typed.Origin, Username: typed.Username}); typed.Password != "" {
+		earlier = (Typed{Origin: typed.Origin, Username: typed.Username})
+		if typed.Password != "" {
 			t.host.Typed(typed)
 		}
 	})

@@ -87,7 +87,8 @@ func (t *Tab) followNetwork(s *cdp.Session) {
 				event: cdp.RequestID{RequestID: e.RequestID}, session: s, frameID: e.FrameID, loaderID: e.LoaderID, clock: e.Timestamp,
 			}
 			n.log.add(r)
-			if n.active = r.Started; e.LoaderID != "" { // a worker's request ends in a session that we do not follow
+			n.active = r.Started
+			if e.LoaderID != "" { // a worker's request ends in a session that we do not follow
 				n.open[e.RequestID] = r
 			}
 		})
@@ -154,7 +155,8 @@ func (t *Tab) Requests(forget bool) (requests []Request, dropped int) {
 	for _, r := range t.network.log.entries {
 		requests = append(requests, *r)
 	}
-	if dropped = t.network.log.dropped; forget {
+	dropped = t.network.log.dropped
+	if forget {
 		t.network.log = ring[*Request]{}
 	}
 	t.mu.Unlock()
@@ -164,7 +166,8 @@ func (t *Tab) Requests(forget bool) (requests []Request, dropped int) {
 	clean := func(headers map[string]string) map[string]string {
 		headers = maps.Clone(headers)
 		for name, value := range headers {
-			if headers[name] = scrub(value); secretHeader().MatchString(name) {
+			headers[name] = scrub(value)
+			if secretHeader().MatchString(name) {
 				headers[name] = redacted
 			}
 		}

@@ -202,7 +202,8 @@ func (t *Tab) Dispatch(ctx context.Context, r Raw) error {
 			}
 			return deliver(ctx, t.mouse(r.Type, r.At, Click{Modifiers: r.Modifiers}))
 		case "mouseReleased":
-			if t.mu.Change(func() { t.buttonDown = false }); r.Button == "left" {
+			t.mu.Change(func() { t.buttonDown = false })
+			if r.Button == "left" {
 				return t.release(ctx, r.At, "drop")
 			}
 		case "mouseWheel":

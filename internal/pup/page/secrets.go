@@ -71,7 +71,8 @@ func squeeze(value string) string { return strings.Join(strings.Fields(value), "
 func anyOf(values []string) *regexp.Regexp {
 	patterns := slices.SortedFunc(slices.Values(values), func(a, b string) int { return len(b) - len(a) })
 	for i, value := range patterns {
-		if patterns[i] = anySpelling(value); len(value) < shortestSecret && !strings.ContainsFunc(value, func(r rune) bool { return !isPlain(r) }) {
+		patterns[i] = anySpelling(value)
+		if len(value) < shortestSecret && !strings.ContainsFunc(value, func(r rune) bool { return !isPlain(r) }) {
 			patterns[i] = `\b` + value + `\b`
 		}
 	}

@@ -135,7 +135,8 @@ func (t *Tab) Snapshot(ctx context.Context, scope Element, interactive, changes 
 	now := out.String()
 	var before string
 	t.mu.Change(func() {
-		if before = t.lastView[v]; len(t.lastView) >= keptViews {
+		before = t.lastView[v]
+		if len(t.lastView) >= keptViews {
 			clear(t.lastView)
 		}
 		t.lastView[v] = now

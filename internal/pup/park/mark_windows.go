@@ -51,7 +51,8 @@ func (d *win32) Mark(ctx context.Context, w Window, suffix string) (marks Marks)
 func (d *win32) Flash(ctx context.Context, w Window, on bool) State {
 	state := Failed
 	d.mark(ctx, w, func(h windows.HWND, m *marking) {
-		if state = UserForeground; windows.GetForegroundWindow() == h {
+		state = UserForeground
+		if windows.GetForegroundWindow() == h {
 			return
 		}
 		desktop.Flash(h, on)

@@ -67,7 +67,8 @@ func (s *Session) Act(ctx context.Context, tab *Tab, act func() error) (Outcome,
 	}
 	outcome.Downloads = s.followDownloads(ctx, downloadsBefore, expectDownload)
 	outcome.URL = tab.URL()
-	if outcome.TabClosed = !s.has(tab); outcome.NewTabs != nil {
+	outcome.TabClosed = !s.has(tab)
+	if outcome.NewTabs != nil {
 		s.Show(tab) // the popup took its place in front
 	}
 	return outcome, nil

@@ -79,7 +79,8 @@ func (s *Session) Fetch(ctx context.Context, address, referrer string, wantPage 
 	var file Download
 	var failure error
 	err = mu.Until(ctx, func() bool {
-		if failure = f.failure; f.download != nil && !f.download.underWay() {
+		failure = f.failure
+		if f.download != nil && !f.download.underWay() {
 			f.download.announced, file, wantPage = true, *f.download, wantPage || f.attached
 		}
 		return failure != nil || file.State != ""

@@ -18,7 +18,8 @@ type refCounter struct {
 func (c *refCounter) start(file state.File[int], resume bool) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.file = file; resume {
+	c.file = file
+	if resume {
 		c.last, _ = file.Load() // a lost file is no worse than none
 	}
 }

@@ -62,7 +62,8 @@ func ReadExport(path string, domains []string) (Export, error) {
 	}
 	rest, line := content, 0
 	for row := range strings.Lines(content) {
-		if rest, line = rest[len(row):], line+1; line > mostTitleRows {
+		rest, line = rest[len(row):], line+1
+		if line > mostTitleRows {
 			break
 		}
 		switch l, err := readHeader(row); {
@@ -127,7 +128,8 @@ func readHeader(row string) (*layout, error) {
 			}
 		}
 		has := func(column string) bool { _, ok := l.columns[column]; return ok }
-		switch l.width = len(cells); {
+		l.width = len(cells)
+		switch {
 		case !has("address") || !has("username") || !has("password"):
 		case twice != "":
 			return nil, fmt.Errorf("two columns could be the %s", twice)

@@ -111,7 +111,8 @@ func (v *Vault) Save(ctx context.Context, replace bool, logins ...Login) (change
 	// In portions, each with a time limit of its own, and with the index written after each.
 	for portion := range slices.Chunk(logins, 25) {
 		done, err := withKeyring(ctx, v, func() ([]Change, error) { return v.save(portion, replace) })
-		if changes = append(changes, done...); err != nil {
+		changes = append(changes, done...)
+		if err != nil {
 			return changes, err
 		}
 	}
@@ -129,7 +130,8 @@ func (v *Vault) save(logins []Login, replace bool) (changes []Change, err error)
 		if change, err = store(login, listed, replace); err != nil {
 			break
 		}
-		if changes = append(changes, change); !listed {
+		changes = append(changes, change)
+		if !listed {
 			accounts = slices.Insert(accounts, at, login.Account)
 		}
 	}
