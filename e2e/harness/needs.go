@@ -47,9 +47,10 @@ func Shared(t testing.TB, elements ...string) string {
 func Await(t testing.TB, what string, happened func() bool) {
 	t.Helper()
 	limit := time.After(90 * time.Second)
-	for ticks := time.Tick(5 * time.Millisecond); !happened(); {
+	// A look may start a process, so looks grow rarer, and leave the processor to what is awaited.
+	for pause := 2 * time.Millisecond; !happened(); pause = min(2*pause, 100*time.Millisecond) {
 		select {
-		case <-ticks:
+		case <-time.After(pause):
 		case <-limit:
 			t.Fatalf("gave up waiting until %s", what)
 		}

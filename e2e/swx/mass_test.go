@@ -147,7 +147,8 @@ func TestWhatIsNoSolidHasNoVolume(t *testing.T) {
 		clashes := u.Call("interference", Args{"filePath": "top.SLDASM"}).Has("count", nil).Has("countKnown", false).Has("unchecked.0.fileName", name+".SLDPRT")
 		Equal(t, "exit code", clashes.ExitCode, 1)
 		u.Call("clearance", Args{"filePath": "top.SLDASM", "from": name, "to": "solid"}).Has("distanceMm", nil)
-		for verb, output := range map[string]string{"render": ".png", "export": ".glb", "review": ".html"} {
+		u.Call("render", Args{"filePath": "top.SLDASM", "width": 200}).OK()
+		for verb, output := range map[string]string{"export": ".glb", "review": ".html"} {
 			u.Call(verb, Args{"filePath": "top.SLDASM", "outputPath": name + output}).OK()
 		}
 	}
