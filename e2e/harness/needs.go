@@ -57,10 +57,13 @@ func Await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// Long leaves a test out of an everyday run. CI asks for it.
+// IsLongRun reports whether the tests that take long were asked for, as CI does.
+func IsLongRun() bool { return os.Getenv("DESKHAND_LONG") != "" }
+
+// Long leaves a test out of an everyday run.
 func Long(t testing.TB) {
 	t.Helper()
-	if os.Getenv("DESKHAND_LONG") == "" {
+	if !IsLongRun() {
 		t.Skip("it takes long: set DESKHAND_LONG=1")
 	}
 }

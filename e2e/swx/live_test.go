@@ -2,7 +2,6 @@ package swx
 
 import (
 	"archive/zip"
-	"flag"
 	"fmt"
 	"os"
 	"slices"
@@ -13,11 +12,9 @@ import (
 	"deskhand/internal/swx/sim"
 )
 
-var allOnWine = flag.Bool("all-on-wine", false, "run the longest live tests under Wine too")
-
-// onBothIfAsked is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
-func onBothIfAsked(t *testing.T, test func(*testing.T, *seat), env ...string) {
-	if *allOnWine {
+// onBothIfLong is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
+func onBothIfLong(t *testing.T, test func(*testing.T, *seat), env ...string) {
+	if IsLongRun() {
 		onBoth(t, test, env...)
 		return
 	}
@@ -104,7 +101,7 @@ func (s *seat) stack() {
 }
 
 func TestAnalysingAnAssembly(t *testing.T) {
-	onBothIfAsked(t, func(t *testing.T, s *seat) {
+	onBothIfLong(t, func(t *testing.T, s *seat) {
 		s.stack()
 		s.user(func(w *sim.World) { selectAPlane(w.Named("Assem1")) }) // a selection would narrow each answer
 		s.Call("interference", nil).Has("count", 1).Has("interferences.0.volumeMm3", 6000).Has("interferences.0.components.1.name", "steel-2")

@@ -23,7 +23,7 @@ var equateEmpty = cmpopts.EquateEmpty()
 func TestTheDesignScriptInThreeLanguages(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		for language, title := range map[string]string{"english": "Part", "german": "Teil", "chinese-simplified": "零件"} {
-			if s.prefix != nil && language != "chinese-simplified" && !*allOnWine {
+			if s.prefix != nil && language != "chinese-simplified" && !IsLongRun() {
 				continue
 			}
 			s.user(func(w *sim.World) { w.Language = language })
@@ -86,7 +86,7 @@ func TestEveryOperation(t *testing.T) {
 			}
 		}
 		t.Run(name, func(t *testing.T) {
-			onBothIfAsked(t, func(t *testing.T, s *seat) {
+			onBothIfLong(t, func(t *testing.T, s *seat) {
 				s.Call("new_document", nil).OK()
 				volume := 0.0
 				for _, op := range operations {
