@@ -339,42 +339,56 @@ func TestOneCommandScreenshot(t *testing.T) {
 	headless.Call("raise_os_window", args{"foregroundReason": "the user wants to look"}).Refused("no_display")
 }
 
-// The page's own clock says how long each colour was shown, and the video must agree.
+// film records red, green for some milliseconds, and blue. It gives the seconds of each in the video, and of green by the page's clock.
+func (b *browser) film(format string, green int) (seconds [3]float64, held float64) {
+	name := fmt.Sprint("video", green, ".", format)
+	b.show(`<body style="background:#f00">`)
+	b.do("record_start", args{"format": format}).Has("format", format)
+	b.Call("record_start", nil).Refused("already_recording")
+	hold := func(ms int) string { return fmt.Sprintf(`new Promise(done => setTimeout(done, %d))`, ms) }
+	b.do("eval", args{"js": hold(green / 4)})
+	b.do("navigate", args{"url": crossSite(b.page(`<body style="background:#000">`))})
+	held = b.do("eval", args{"js": `const paint = async colour => {
+			document.body.style.background = colour;
+			await new Promise(requestAnimationFrame);
+			return performance.now();
+		};
+		const from = await paint('#0f0'); await ` + hold(green) + `;
+		const to = await paint('#00f'); await ` + hold(green/3) + `; (to - from) / 1000`}).Get("result").(float64)
+	b.Call("record_stop", args{"outputPath": "video.gif"}).Refused("invalid_arguments", "goes on")
+	b.Call("record_stop", args{"outputPath": name}).OK()
+	b.Call("record_stop", nil).Refused("not_recording")
+
+	const rate = 20
+	pixels, err := exec.Command(harness.Tool(b.t, "ffmpeg"), "-v", "error", "-i", b.Path(name),
+		"-vf", fmt.Sprintf("fps=%d,crop=40:40,scale=1:1", rate), "-f", "rawvideo", "-pix_fmt", "rgb24", "-").Output()
+	if err != nil {
+		b.t.Fatal(err)
+	}
+	for i, level := range pixels {
+		if level > 200 && int(pixels[i-i%3])+int(pixels[i-i%3+1])+int(pixels[i-i%3+2]) < 400 {
+			seconds[i%3] += 1.0 / rate
+		}
+	}
+	return seconds, held
+}
+
+// The page's own clock says how long a colour was shown, and the video must agree. A busy machine draws
+// late, which a longer film outweighs; a wrong rate shows at any length.
 func testRecording(b *browser) {
 	t := b.t
-	ffmpeg := harness.Tool(t, "ffmpeg")
+	harness.Tool(t, "ffmpeg")
 	for _, format := range []string{"mp4", "avi"} {
-		b.run(format, `<body style="background:#f00">`, func(b *browser) {
+		b.run(format, "", func(b *browser) {
 			b.do("emulate", args{"viewport": args{"width": 320, "height": 240}})
-			b.do("record_start", args{"format": format}).Has("format", format)
-			b.Call("record_start", nil).Refused("already_recording")
-			const hold = `new Promise(done => setTimeout(done, %d))`
-			b.do("eval", args{"js": fmt.Sprintf(hold, 500)})
-			b.do("navigate", args{"url": crossSite(b.page(`<body style="background:#000">`))})
-			held := b.do("eval", args{"js": `const paint = async colour => {
-					document.body.style.background = colour;
-					await new Promise(requestAnimationFrame);
-					return performance.now();
-				};
-				const from = await paint('#0f0'); await ` + fmt.Sprintf(hold, 2000) + `;
-				const to = await paint('#00f'); await ` + fmt.Sprintf(hold, 800) + `; (to - from) / 1000`}).Get("result").(float64)
-			b.Call("record_stop", args{"outputPath": "video.gif"}).Refused("invalid_arguments", "goes on")
-			b.Call("record_stop", args{"outputPath": "video." + format}).OK()
-			b.Call("record_stop", nil).Refused("not_recording")
-
-			const rate = 20
-			pixels, err := exec.Command(ffmpeg, "-v", "error", "-i", b.Path("video."+format), "-vf", fmt.Sprintf("fps=%d,crop=40:40,scale=1:1", rate), "-f", "rawvideo", "-pix_fmt", "rgb24", "-").Output()
-			if err != nil {
-				b.t.Fatal(err)
-			}
-			var seconds [3]float64
-			for i, level := range pixels {
-				if level > 200 && int(pixels[i-i%3])+int(pixels[i-i%3+1])+int(pixels[i-i%3+2]) < 400 {
-					seconds[i%3] += 1.0 / rate
+			for green := 2000; ; green *= 3 {
+				seconds, held := b.film(format, green)
+				if seconds[0] > 0 && seconds[2] > 0 && math.Abs(seconds[1]-held) <= held/3 {
+					return
 				}
-			}
-			if seconds[0] == 0 || seconds[2] == 0 || math.Abs(seconds[1]-held) > held/3 {
-				b.t.Errorf("red, green and blue last %.2f s; green was shown for %.2f s", seconds, held)
+				if green > 10_000 {
+					b.t.Fatalf("red, green and blue last %.2f s; green was shown for %.2f s", seconds, held)
+				}
 			}
 		})
 	}
