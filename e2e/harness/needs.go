@@ -57,13 +57,10 @@ func Await(t testing.TB, what string, happened func() bool) {
 	}
 }
 
-// IsLongRun reports whether the tests that take long were asked for, as CI does.
-func IsLongRun() bool { return os.Getenv("DESKHAND_LONG") != "" }
-
-// Long leaves a test out of an everyday run.
+// Long leaves a test out of an everyday run. CI asks for it.
 func Long(t testing.TB) {
 	t.Helper()
-	if !IsLongRun() {
+	if os.Getenv("DESKHAND_LONG") == "" {
 		t.Skip("it takes long: set DESKHAND_LONG=1")
 	}
 }

@@ -16,7 +16,6 @@ import (
 )
 
 func TestUnderWine(t *testing.T) {
-	harness.Long(t)
 	t.Parallel()
 	prefix := wine.New(t)
 	standIn := wine.Build(t, "deskhand/e2e/pup/standin")

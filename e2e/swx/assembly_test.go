@@ -57,7 +57,7 @@ func (s *seat) threePlates() {
 
 // Each operation is first run with a SOLIDWORKS that silently does nothing, and then for real.
 func TestEveryAssemblyOperation(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.threePlates()
 		for _, op := range assemblyOperations() {
 			troubles := []sim.Trouble{sim.Ignored}
@@ -110,7 +110,7 @@ func TestMatesPutFacesWhereTheySay(t *testing.T) {
 }
 
 func TestARefusedMateLeavesNothing(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.threePlates()
 		s.script(`{"op":"component","file":"base.SLDPRT"},{"op":"component","file":"lid.SLDPRT","position":[3,4,50]},{"op":"component","file":"cover.SLDPRT","position":[0,99,0]}`,
 			mate("coincident", "base", `"+z"`, "lid", `"-z"`)).OK()

@@ -32,7 +32,7 @@ func (s *seat) userLoads(path, configuration string, lightweight bool) {
 
 // The simulator shuffles the children at every call.
 func TestTheLiveBOMOfEveryCorpusAssembly(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		checked := 0
 		for _, want := range corpusAssemblies(t) {
 			if want.TopLevel == nil {

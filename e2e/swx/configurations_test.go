@@ -26,7 +26,7 @@ func (s *seat) always(member string, what sim.Trouble) (mend func()) {
 }
 
 func TestConfigurations(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.script(sizable).OK()
 		long := Args{"name": "Long", "parameters": Args{"w": "8 cm", "depth@plate": 10}, "suppress": []string{"bore"}, "properties": Args{"Length": 80}}
 		// Inert has a value change in every configuration.
@@ -84,7 +84,7 @@ func TestAConfigurationChangesWhollyOrNotAtAll(t *testing.T) {
 }
 
 func TestAFamilyIsBuiltOnACopy(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.script(sizable).OK()
 		s.Call("save_as", Args{"outputPath": "plate.SLDPRT"}).OK()
 		s.Call("close_doc", nil).OK()
@@ -208,7 +208,7 @@ func TestBatchPropertiesShowEachChangeFirst(t *testing.T) {
 }
 
 func TestBatchPropertiesKeepABackup(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.makePlate("a.SLDPRT")
 		original := s.Read("a.SLDPRT")
 		for _, name := range []string{"sub/b.SLDPRT", "edited.SLDPRT", "stuck.SLDPRT"} {

@@ -39,7 +39,7 @@ func (d drawn) centres(t *testing.T) (all [][2]float64) {
 }
 
 func TestDrawingAnAssembly(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.user(func(w *sim.World) { w.Language = "german" })
 		s.stack()
 		s.Call("create_drawing", nil).Refused("save_failed", "save_as")
@@ -104,7 +104,7 @@ func TestDrawingAPart(t *testing.T) {
 }
 
 func TestSheetMetal(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.script(`{"op":"sketch","plane":"top","shapes":[{"rectangle":{"width":40,"height":20}}]}`, `{"op":"base_flange","thickness":"1/16 in"}`).Has("volumeMm3", 1270)
 		s.Call("inspect_bodies", nil).Has("bodies.0.bbox.y", []float64{0, 1.5875})
 		s.Call("export", Args{"outputPath": "never saved.dxf"}).Has("documentName", "Part1")
@@ -165,7 +165,7 @@ func coloured(t *testing.T, picture []byte) (count int) {
 }
 
 func TestLookingChangesNothing(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.makePlate("plate.SLDPRT", drilled)
 		s.script(`{"op":"component","file":"plate.SLDPRT"},{"op":"component","file":"plate.SLDPRT","position":[0,0,25],"rotation":[0,0,180]}`).OK()
 		s.Call("save_as", Args{"outputPath": "pair.SLDASM"}).OK()

@@ -90,7 +90,7 @@ func TestTheGateCasesCoverTheRegistry(t *testing.T) {
 }
 
 func TestTheGateOpensOnlyToTheFullOptIn(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		names := s.atWork()
 		otherShell := s.With("SWX_ALLOW_USER_WRITES=").MCP()
 		for _, g := range gatedCalls() {
@@ -149,7 +149,7 @@ func (s *seat) bareHost(env ...string) func(host.Request) host.Reply {
 }
 
 func TestTheHostRefusesByItself(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		names := s.atWork()
 		before := s.theirs(names...)
 		closed, open := s.bareHost(), s.bareHost(allowWrites)
@@ -182,7 +182,7 @@ func TestTheHostRefusesByItself(t *testing.T) {
 }
 
 func TestAnyDocumentExportsToANewPath(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		names := append(s.atWork(), "hidden.SLDPRT")
 		s.Write("hidden.SLDPRT", s.Read("spare.SLDPRT"))
 		s.user(func(w *sim.World) {
@@ -208,7 +208,7 @@ func TestAnyDocumentExportsToANewPath(t *testing.T) {
 }
 
 func TestOwnershipOutlivesHostsServersAndUnreadableLists(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		change := func() Reply { return s.Call("props_set", Args{"properties": Args{"n": 1}}) }
 		s.Call("new_document", nil).OK()
 		s.killHost()

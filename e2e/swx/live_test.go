@@ -12,21 +12,6 @@ import (
 	"deskhand/internal/swx/sim"
 )
 
-// onBothIfLong is onBoth for a test of thousands of COM calls, each of which takes milliseconds under Wine.
-func onBothIfLong(t *testing.T, test func(*testing.T, *seat), env ...string) {
-	if IsLongRun() {
-		onBoth(t, test, env...)
-		return
-	}
-	s := simulated(t, env...)
-	s.Call("docs", nil).OK()
-	first := s.hostPID()
-	test(t, s)
-	if s.hostPID() == first && s.Call("docs", nil).Success {
-		Equal(t, "COM objects still held", s.world().Held, 0)
-	}
-}
-
 func TestDocumentsFromNewToClosed(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		s.Call("inspect_bodies", nil).Refused("no_document")
@@ -101,7 +86,7 @@ func (s *seat) stack() {
 }
 
 func TestAnalysingAnAssembly(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.stack()
 		s.user(func(w *sim.World) { selectAPlane(w.Named("Assem1")) }) // a selection would narrow each answer
 		s.Call("interference", nil).Has("count", 1).Has("interferences.0.volumeMm3", 6000).Has("interferences.0.components.1.name", "steel-2")

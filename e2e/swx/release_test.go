@@ -62,7 +62,7 @@ func sheaveBlock(to string) Args {
 }
 
 func TestRelease(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		s.copyExample()
 		s.userOpens("project/SB-111.SLDPRT", selectAPlane, func(d *sim.Doc) { d.Activate("Steel"); d.Dirty = false })
 		s.userOpens("project/SB-101.SLDPRT", selectAPlane)

@@ -23,9 +23,6 @@ var equateEmpty = cmpopts.EquateEmpty()
 func TestTheDesignScriptInThreeLanguages(t *testing.T) {
 	onBoth(t, func(t *testing.T, s *seat) {
 		for language, title := range map[string]string{"english": "Part", "german": "Teil", "chinese-simplified": "零件"} {
-			if s.prefix != nil && language != "chinese-simplified" && !IsLongRun() {
-				continue
-			}
 			s.user(func(w *sim.World) { w.Language = language })
 			built := s.script(plate,
 				`{"op":"sketch","name":"bore","plane":"front","shapes":[{"circle":{"center":[0,0],"diameter":8}}]}`,
@@ -86,7 +83,7 @@ func TestEveryOperation(t *testing.T) {
 			}
 		}
 		t.Run(name, func(t *testing.T) {
-			onBothIfLong(t, func(t *testing.T, s *seat) {
+			onBoth(t, func(t *testing.T, s *seat) {
 				s.Call("new_document", nil).OK()
 				volume := 0.0
 				for _, op := range operations {

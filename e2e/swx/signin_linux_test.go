@@ -24,6 +24,7 @@ func inChromium(t *testing.T) *cdp.Session {
 
 // The vault is the real pup, with a real keyring.
 func TestSigningInWithPupsVault(t *testing.T) {
+	Long(t)
 	l := newLogin(t, inChromium(t), "lazy,dirty").raised()
 	pup := pupProgram(t).User(t, append(l.host.Env(), bus.Start(t).WithKeyring().Env, "PUP_BROWSER="+Tool(t, "chromium"))...).HTTP()
 	l.host.Route("pup_", pup.URL)

@@ -15,7 +15,7 @@ import (
 // TestTheTutorial makes the calls that docs/tutorial.md lists, through MCP alone. Each verb must be a
 // tool, or be named by a description or a hint that came before it.
 func TestTheTutorial(t *testing.T) {
-	onBothIfLong(t, func(t *testing.T, s *seat) {
+	onBoth(t, func(t *testing.T, s *seat) {
 		if err := os.CopyFS(s.Dir, os.DirFS(filepath.Join(Root(), "examples", "mount"))); err != nil {
 			t.Fatal(err)
 		}

@@ -81,6 +81,7 @@ func require(t testing.TB) {
 	if harness.RaceDetector() {
 		t.Skip("what runs under Wine is built without the race detector")
 	}
+	harness.Long(t)
 	harness.Tool(t, "wine")
 }
 
