@@ -72,9 +72,10 @@ func (o readinessOut) Print(p *text.Printer) {
 }
 
 func (p *pup) readiness() readinessOut {
-	dir := p.program.DataDir
+	// The status comes first, so that one that says "installed" never stands beside the disk as it was before.
+	dir, status := p.program.DataDir, p.installer.Status()
 	choice, _ := browser.ChoiceFile(dir).Load() // a damaged file pins nothing
-	out := readinessOut{Browsers: browser.Candidates(dir), Pinned: choice.Pinned, Install: p.installer.Status()}
+	out := readinessOut{Browsers: browser.Candidates(dir), Pinned: choice.Pinned, Install: status}
 	out.Ready = len(out.Browsers) > 0
 	if free := install.FreeSpace(dir); free != nil {
 		out.DiskFreeMb, out.LowDisk = new(*free/1e6), new(*free < install.LowDisk)
@@ -101,7 +102,7 @@ func progressOf(s install.Status) job.Progress {
 }
 
 func (p *pup) light() verb.Light {
-	candidates, s := browser.Candidates(p.program.DataDir), p.installer.Status()
+	s, candidates := p.installer.Status(), browser.Candidates(p.program.DataDir) // in the order of readiness
 	drives := browser.NotFound().Message + "."
 	if len(candidates) > 0 {
 		drives = "pup drives " + candidates[0].Path + "."
