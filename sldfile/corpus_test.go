@@ -50,30 +50,23 @@ type facts struct {
 	Tables         []tableFacts         `json:"bom_tables"`
 }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 func TestEveryCorpusFileMatchesItsFacts(t *testing.T) {
-	lists := must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "file-facts.json")))
+	lists := Must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "file-facts.json")))
 	if len(lists) == 0 {
 		t.Fatal("the corpus has no file-facts.json")
 	}
 	for _, list := range lists {
 		var set struct{ Files map[string]facts }
-		if err := json.Unmarshal(must(os.ReadFile(list)), &set); err != nil {
+		if err := json.Unmarshal(Must(os.ReadFile(list)), &set); err != nil {
 			t.Fatal(err)
 		}
 		for name, want := range set.Files {
 			t.Run(name, func(t *testing.T) {
-				file := must(sldfile.Open(filepath.Join(filepath.Dir(list), name)))
+				file := Must(sldfile.Open(filepath.Join(filepath.Dir(list), name)))
 				defer file.Close()
 				Equal(t, "kind", file.Kind(), sldfile.KindOfName(name))
 				Equal(t, "facts", factsOf(file), want, cmpopts.EquateEmpty(), cmpopts.EquateApprox(1e-4, 0.011e-3))
-				if history := must(file.History()); history.Saved.Year() < 2011 || history.Saved.Year() > 2026 {
+				if history := Must(file.History()); history.Saved.Year() < 2011 || history.Saved.Year() > 2026 {
 					t.Errorf("saved at %v by the release of %d", history.Saved, want.SavedWith)
 				}
 			})
@@ -82,18 +75,18 @@ func TestEveryCorpusFileMatchesItsFacts(t *testing.T) {
 }
 
 func factsOf(file *sldfile.File) facts {
-	got := facts{Container: "zip-like", Version: file.Version(), Properties: byName(must(file.Properties()))}
+	got := facts{Container: "zip-like", Version: file.Version(), Properties: byName(Must(file.Properties()))}
 	if file.IsOLE2() {
 		got.Container = "ole2"
 	}
 	got.SavedWith, _ = got.Version.Year()
 	if slices.Contains(file.Streams(), "PreviewPNG") {
-		got.Preview = must(png.Decode(bytes.NewReader(must(file.Preview())))).Bounds().Dx() > 0
+		got.Preview = Must(png.Decode(bytes.NewReader(Must(file.Preview())))).Bounds().Dx() > 0
 	}
-	for _, c := range must(file.Configurations()) {
-		configuration := configurationFacts{c.Name, c.ID, c.Active, byName(must(file.ConfigurationProperties(c))), nil}
+	for _, c := range Must(file.Configurations()) {
+		configuration := configurationFacts{c.Name, c.ID, c.Active, byName(Must(file.ConfigurationProperties(c))), nil}
 		if stored, err := file.StoredMass(c); !errors.Is(err, sldfile.ErrAbsent) {
-			configuration.StoredMass = new(must(stored, err).Mass)
+			configuration.StoredMass = new(Must(stored, err).Mass)
 		}
 		got.Configurations = append(got.Configurations, configuration)
 	}
@@ -103,13 +96,13 @@ func factsOf(file *sldfile.File) facts {
 		if errors.Is(err, sldfile.ErrAbsent) { // the facts give zeros for that
 			err = nil
 		}
-		got.Mesh = measure(must(faces, err))
+		got.Mesh = measure(Must(faces, err))
 	case sldfile.Drawing:
 		_, references, err := file.References()
-		for _, reference := range must(references, err) {
+		for _, reference := range Must(references, err) {
 			got.References = append(got.References, reference.Name())
 		}
-		for _, table := range must(file.Tables()) {
+		for _, table := range Must(file.Tables()) {
 			got.Tables = append(got.Tables, bomOf(table))
 		}
 	}
@@ -154,34 +147,34 @@ func measure(faces []sldfile.Face) *meshFacts {
 }
 
 func corpusFile(t *testing.T, name string) *sldfile.File {
-	file := must(sldfile.Open(Shared(t, "corpus", name)))
+	file := Must(sldfile.Open(Shared(t, "corpus", name)))
 	t.Cleanup(func() { file.Close() })
 	return file
 }
 
 func TestSheetMetalPart(t *testing.T) {
 	file := corpusFile(t, "ambovent-2018-2020/Casing/AMBOVENT-2-2.SLDPRT")
-	configurations := must(file.Configurations())
+	configurations := Must(file.Configurations())
 	Equal(t, "derived from", configurations[1].Parent, "Default")
-	Equal(t, "material", must(file.Materials())["Default"], sldfile.Material{Name: "5052-H32", Library: "SOLIDWORKS Materials", Density: new(2680.0)})
-	item := must(file.CutList(configurations[0]))[0]
+	Equal(t, "material", Must(file.Materials())["Default"], sldfile.Material{Name: "5052-H32", Library: "SOLIDWORKS Materials", Density: new(2680.0)})
+	item := Must(file.CutList(configurations[0]))[0]
 	Equal(t, "item", []any{item.Name, *item.Quantity, byName(item.Properties)["Sheet Metal Thickness"]}, []any{"Sheet<1>", 1, "4"})
 }
 
 func TestVirtualSubAssembly(t *testing.T) {
 	file := corpusFile(t, "ambovent-2018-2020/Mechanism/SolidWorks Pack and Go/1690-20-8310.SLDASM")
-	files := must(file.Tree()).Files
+	files := Must(file.Tree()).Files
 	virtual := files[slices.IndexFunc(files, func(r *sldfile.Reference) bool { return r.Embedded })]
-	inner := must(must(file.Embedded(virtual)).Tree())
+	inner := Must(Must(file.Embedded(virtual)).Tree())
 	Equal(t, "its first part", inner.Root("Default").Components[0].Model.File.Name(), "1690-20-8314.SLDPRT")
 }
 
 func TestDrawingSheets(t *testing.T) {
 	file := corpusFile(t, "ambovent-2018-2020/Casing/AMBOVENT-2.SLDDRW")
-	sheets := must(file.Sheets())
+	sheets := Must(file.Sheets())
 	Equal(t, "sheet", sheets[0].Name, "Sheet1")
 	Equal(t, "view", sheets[0].Views[2], sldfile.View{Name: "Drawing View12", Model: "AMBOVENT-2.sldasm", Configuration: "Default"})
 	for index := range sheets {
-		must(png.Decode(bytes.NewReader(must(file.SheetPreview(index)))))
+		Must(png.Decode(bytes.NewReader(Must(file.SheetPreview(index)))))
 	}
 }

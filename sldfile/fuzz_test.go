@@ -42,13 +42,13 @@ func readEverything(data []byte) {
 }
 
 func seedFiles() []string {
-	paths := must(filepath.Glob("../examples/sheave-block/SB-1[01]0.*"))
+	paths := harness.Must(filepath.Glob("../examples/sheave-block/SB-1[01]0.*"))
 	return append(paths, "../examples/sheave-block/SB-103.SLDPRT")
 }
 
 func FuzzContainer(f *testing.F) {
 	for _, path := range seedFiles() {
-		f.Add(must(os.ReadFile(path)))
+		f.Add(harness.Must(os.ReadFile(path)))
 	}
 	if ole2, err := os.ReadFile(filepath.Join(harness.Root(), "../shared/corpus/moveo-2013-ole2/CAD files/Chip.SLDPRT")); err == nil {
 		f.Add(ole2)
@@ -59,9 +59,9 @@ func FuzzContainer(f *testing.F) {
 // FuzzStream gets past the checksums, to the parser of each stream.
 func FuzzStream(f *testing.F) {
 	for _, path := range seedFiles() {
-		file := must(sldfile.Open(path))
+		file := harness.Must(sldfile.Open(path))
 		for _, name := range file.Streams() {
-			f.Add(name, must(file.Stream(name)))
+			f.Add(name, harness.Must(file.Stream(name)))
 		}
 		file.Close()
 	}

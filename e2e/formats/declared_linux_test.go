@@ -48,7 +48,7 @@ func TestEveryStoredFileHasASample(t *testing.T) {
 		if err != nil || filepath.Ext(path) != ".go" || strings.HasSuffix(path, "_test.go") {
 			return err
 		}
-		file := must(parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution))
+		file := Must(parser.ParseFile(token.NewFileSet(), path, nil, parser.SkipObjectResolution))
 		for node := range ast.Preorder(file) {
 			if what := storedFile(node); what != "" {
 				name := file.Name.Name + ": " + what
@@ -68,7 +68,7 @@ func TestEveryStoredFileHasASample(t *testing.T) {
 			t.Errorf("nothing declares %q: change its entry, and keep its samples", name)
 		}
 		for _, pattern := range patterns {
-			if must(filepath.Glob(filepath.Join("testdata", pattern))) == nil {
+			if Must(filepath.Glob(filepath.Join("testdata", pattern))) == nil {
 				t.Errorf("there is no sample %s", pattern)
 			}
 		}

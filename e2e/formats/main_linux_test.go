@@ -23,10 +23,10 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	bin = must(os.MkdirTemp("", "formats"))
+	bin = Must(os.MkdirTemp("", "formats"))
 	defer os.RemoveAll(bin)
 	for _, program := range []*Program{swx, pup} {
-		must(Build(bin, program.Name, program.Package))
+		Must(Build(bin, program.Name, program.Package))
 	}
 	m.Run()
 }
@@ -42,11 +42,4 @@ func upgraded(t *testing.T, program *Program, env ...string) *User {
 		}
 	}
 	return u
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }

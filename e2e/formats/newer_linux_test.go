@@ -56,7 +56,7 @@ func TestAFileOfANewerReleaseIsLeftAlone(t *testing.T) {
 			u := c.user(t)
 			var paths []string
 			for pattern := range strings.FieldsSeq(c.files) {
-				path := must(filepath.Glob(filepath.Join(u.DataDir, pattern)))[0]
+				path := Must(filepath.Glob(filepath.Join(u.DataDir, pattern)))[0]
 				paths = append(paths, u.Write(path, firstFormat.ReplaceAll(u.Read(path), []byte(`${1}99, "later": true`))))
 			}
 			if reply := c.calls(u); reply.ErrorCode == "internal_error" {

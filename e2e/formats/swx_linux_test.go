@@ -38,7 +38,7 @@ func TestTheSessionWithItsOwnersAndLoans(t *testing.T) {
 	u.Call("props_set", Args{"properties": Args{"Revision": "B"}}).Has("documentName", "Part4").Has("readiness.basedOn", "readyBeforeThisBridgeRestarted")
 	u.Call("docs", nil).Has("count", 1).Has("documents.0.owner", "made").Has("documents.0.isActive", true)
 	u.Call("get_parameters", nil).Has("parameters.2.value", 10)
-	world := must(sim.Load(simulator(u)))
+	world := Must(sim.Load(simulator(u)))
 	Equal(t, "the preferences that were borrowed", []any{world.Numbers[78], world.Toggles[70], world.Toggles[69]}, []any{int32(1), true, false})
 	u.Call("close_doc", nil).Has("closed", "Part4") // which needs both records, and no edit of the user's
 }
@@ -72,7 +72,7 @@ func signIn(u *User) Reply {
 	abhost.Handle(host, "pup_credentials", func(struct{}) abhost.Reply {
 		return abhost.Reply{"credentials": []Args{{"host": "iam.3ds.com", "username": "designer", "origin": "iam.3ds.com"}}}
 	})
-	world := must(sim.Load(simulator(u)))
+	world := Must(sim.Load(simulator(u)))
 	world.Quit()
 	if err := world.Save(simulator(u)); err != nil {
 		u.T.Fatal(err)

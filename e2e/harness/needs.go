@@ -64,3 +64,11 @@ func Long(t testing.TB) {
 		t.Skip("it takes long: set DESKHAND_LONG=1")
 	}
 }
+
+// Must takes the value of a set-up step that has no reason to fail.
+func Must[T any](value T, err error) T {
+	if err != nil {
+		panic(err)
+	}
+	return value
+}

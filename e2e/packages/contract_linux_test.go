@@ -33,7 +33,7 @@ var onRecord = map[string][]string{
 
 func TestAllThatIsOnRecordIsAcceptedOrADocumentedDifference(t *testing.T) {
 	t.Parallel()
-	_, differences, _ := strings.Cut(string(must(os.ReadFile(Root()+"/docs/ab.md"))), "## Differences")
+	_, differences, _ := strings.Cut(string(Must(os.ReadFile(Root()+"/docs/ab.md"))), "## Differences")
 	s := newShell(t, bin)
 	// A value of the wrong type stops the call before it does anything, with an error that shows whether the name is known.
 	accepts := func(program, verb, argument string) bool {

@@ -60,7 +60,7 @@ func download(t *testing.T, address string) []byte {
 		t.Fatal(err)
 	}
 	defer response.Body.Close()
-	return must(io.ReadAll(response.Body))
+	return Must(io.ReadAll(response.Body))
 }
 
 // installed is a bridge as ab keeps it.
@@ -90,17 +90,17 @@ func (b *installed) install(manifestURL string) {
 	_ = json.Unmarshal(download(b.T, manifestURL), &release)
 	packed := download(b.T, release.URL)
 	Equal(b, "the zip's size and checksum", fmt.Sprintf("%d %x", len(packed), sha256.Sum256(packed)), fmt.Sprint(release.Size, " ", release.SHA256))
-	archive := must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))
+	archive := Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed))))
 	if err := os.RemoveAll(b.dir); err != nil || os.CopyFS(b.dir, archive) != nil {
 		b.Fatal("cannot unpack ", release.URL)
 	}
-	_ = json.Unmarshal(must(fs.ReadFile(archive, "bridge.json")), b)
-	Equal(b, "the zip", must(fs.Glob(archive, "*")), []string{"BRIDGE_VERSION", "bridge.json", b.Spawn.Entrypoint})
-	Equal(b, "versions", []string{b.Version + "\n", b.Version}, []string{string(must(fs.ReadFile(archive, "BRIDGE_VERSION"))), release.Version})
+	_ = json.Unmarshal(Must(fs.ReadFile(archive, "bridge.json")), b)
+	Equal(b, "the zip", Must(fs.Glob(archive, "*")), []string{"BRIDGE_VERSION", "bridge.json", b.Spawn.Entrypoint})
+	Equal(b, "versions", []string{b.Version + "\n", b.Version}, []string{string(Must(fs.ReadFile(archive, "BRIDGE_VERSION"))), release.Version})
 }
 
 func (b *installed) start() {
-	free := must(net.Listen("tcp", "127.0.0.1:0"))
+	free := Must(net.Listen("tcp", "127.0.0.1:0"))
 	free.Close()
 	b.address = "http://" + free.Addr().String()
 	b.server = b.prefix.Command(filepath.Join(b.dir, b.Spawn.Entrypoint), "--port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
@@ -120,13 +120,13 @@ func (b *installed) call(verb string, args Args) Reply {
 		return ParseReply(b, []byte(`{"success":false,"errorCode":"host_app_not_installed","error":"said by ab","_hint":"Install it."}`))
 	}
 	post := b.prefix.Command(wine.Build(b, "deskhand/e2e/packages/post"), b.address+"/command")
-	post.Stdin = bytes.NewReader(must(json.Marshal(Args{"command": b.VerbPrefixes[0] + verb, "args": args})))
-	return ParseReply(b, must(post.Output()))
+	post.Stdin = bytes.NewReader(Must(json.Marshal(Args{"command": b.VerbPrefixes[0] + verb, "args": args})))
+	return ParseReply(b, Must(post.Output()))
 }
 
 // kill ends every process of the bridge's image. The prefix holds only what this test started.
 func (b *installed) kill() {
-	listed := bytes.ReplaceAll(must(b.prefix.Command("wmic", "process", "get", "name,processid").Output()), []byte{0}, nil)
+	listed := bytes.ReplaceAll(Must(b.prefix.Command("wmic", "process", "get", "name,processid").Output()), []byte{0}, nil)
 	for lines := bufio.NewScanner(bytes.NewReader(listed)); lines.Scan(); {
 		if row := strings.Fields(lines.Text()); len(row) == 2 && row[0] == b.Spawn.KillImageName {
 			_ = b.prefix.Command("taskkill", "/f", "/pid", row[1]).Run()
@@ -137,14 +137,14 @@ func (b *installed) kill() {
 
 func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 	t.Parallel()
-	windows := must(zip.OpenReader(dist(t, "*_windows_amd64.zip")))
+	windows := Must(zip.OpenReader(dist(t, "*_windows_amd64.zip")))
 	defer windows.Close()
 	prefix, host := wine.New(t), abhost.Start(t)
 	user := filepath.Join(prefix.Dir(), "drive_c", "users", "*")
-	for _, stale := range slices.Concat(must(filepath.Glob(user+"/.adom")), must(filepath.Glob(user+"/AppData/Local/[aA]dom*"))) {
+	for _, stale := range slices.Concat(Must(filepath.Glob(user+"/.adom")), Must(filepath.Glob(user+"/AppData/Local/[aA]dom*"))) {
 		_ = os.RemoveAll(stale) // of an earlier run: these bridges use their default folders
 	}
-	local := filepath.Dir(must(filepath.Glob(user + "/AppData/Local/Microsoft"))[0])
+	local := filepath.Dir(Must(filepath.Glob(user + "/AppData/Local/Microsoft"))[0])
 	add := func(name, program string, replaces []int) *installed {
 		b := &installed{T: t, prefix: prefix, dir: filepath.Join(local, "Adom Bridge", "bridges-cache", name)}
 		b.env = append(host.Env(), "ADOM_BIND_HOST=127.0.0.1")
@@ -154,7 +154,7 @@ func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 		if slices.Compare(version, replaces) <= 0 {
 			t.Errorf("ab would keep its own %v in place of %v", replaces, version)
 		}
-		if !bytes.Equal(must(os.ReadFile(filepath.Join(b.dir, b.Spawn.Entrypoint))), must(fs.ReadFile(windows, program+".exe"))) {
+		if !bytes.Equal(Must(os.ReadFile(filepath.Join(b.dir, b.Spawn.Entrypoint))), Must(fs.ReadFile(windows, program+".exe"))) {
 			t.Error("ab's executable is not the released one")
 		}
 		b.start()
@@ -175,7 +175,7 @@ func TestABInstallsRunsAndUpdatesEachBridge(t *testing.T) {
 	ledger := swx.call("action_ledger", nil).Get("actions")
 	update(swx)
 	swx.call("action_ledger", nil).Has("actions", ledger).Has("actions.0.verb", "bom")
-	must(os.Stat(filepath.Join(prefix.Dir(), "drive_c", wine.UnixPath(strings.TrimPrefix(picture, "C:")))))
+	Must(os.Stat(filepath.Join(prefix.Dir(), "drive_c", wine.UnixPath(strings.TrimPrefix(picture, "C:")))))
 
 	pup := add("puppeteer", "pup", []int{1, 9, 6})
 	pup.call("credential_set", Args{"host": "shop.example", "username": "ada", "password": "only for this test"}).OK()

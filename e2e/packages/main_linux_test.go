@@ -23,14 +23,14 @@ var (
 )
 
 func TestMain(m *testing.M) {
-	scratch = must(os.MkdirTemp("", "packages"))
+	scratch = Must(os.MkdirTemp("", "packages"))
 	defer os.RemoveAll(scratch)
 	defer wine.Shutdown()
 	site = httptest.NewServer(http.HandlerFunc(serve))
 	defer site.Close()
 	bin = filepath.Join(scratch, "bin")
 	for _, name := range []string{"swx", "pup"} {
-		must(Build(bin, name, "deskhand/cmd/"+name))
+		Must(Build(bin, name, "deskhand/cmd/"+name))
 	}
 	m.Run()
 }
@@ -44,13 +44,6 @@ func serve(w http.ResponseWriter, r *http.Request) {
 	} else {
 		fmt.Fprint(w, `<!doctype html><title>Example</title><h1>Example</h1><form><input name=q aria-label=Search><button>Go</button></form>`)
 	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
 }
 
 // shell is a user at a terminal with no display, whose PATH starts with a folder of programs.
@@ -94,12 +87,12 @@ var cloned = sync.OnceValues(func() (string, error) {
 func clone(t *testing.T) string {
 	Long(t)
 	Tool(t, "git")
-	return must(cloned())
+	return Must(cloned())
 }
 
 var packaged = sync.OnceValues(func() ([]byte, error) {
 	command := exec.Command("go", "run", "./packaging", "-tested-only", "-url", site.URL+"/dist")
-	command.Dir = must(cloned())
+	command.Dir = Must(cloned())
 	return command.CombinedOutput()
 })
 
@@ -110,7 +103,7 @@ func dist(t *testing.T, pattern string) string {
 	if output, err := packaged(); err != nil {
 		t.Fatalf("%v\n%s", err, output)
 	}
-	found := must(filepath.Glob(filepath.Join(dir, "dist", pattern)))
+	found := Must(filepath.Glob(filepath.Join(dir, "dist", pattern)))
 	if len(found) != 1 {
 		t.Fatalf("%s matches %v", pattern, found)
 	}

@@ -13,7 +13,7 @@ import (
 
 // commands joins the shell blocks of a page.
 func commands(t *testing.T, path string) (script string) {
-	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(must(os.ReadFile(path))), -1) {
+	for _, block := range regexp.MustCompile("(?s)```sh\n(.*?)```").FindAllStringSubmatch(string(Must(os.ReadFile(path))), -1) {
 		script += block[1]
 	}
 	if script == "" {
@@ -63,7 +63,7 @@ func TestTheSkillsExamples(t *testing.T) {
 			}
 			s, path := newShell(t, bin), filepath.Join(Root(), "skills", name, "SKILL.md")
 			copyExamples(s, "examples/sheave-block", ".")
-			Contains(t, string(must(os.ReadFile(path))), "---\nname: "+name+"\ndescription: ")
+			Contains(t, string(Must(os.ReadFile(path))), "---\nname: "+name+"\ndescription: ")
 			Contains(t, s.run("export SWX_MOCK=1\n"+commands(t, path)+"ls"), want...)
 		})
 	}
@@ -74,7 +74,7 @@ func TestInstallingSkills(t *testing.T) {
 	s := newShell(t, bin)
 	output := s.run(`export HOME=$PWD; mkdir -p .claude/skills/pup; echo mine > .claude/skills/pup/SKILL.md
 		swx install-skills; pup install-skills; pup install-skills`)
-	Equal(t, "skills", len(must(filepath.Glob(s.dir+"/.c*/skills/*/SKILL.md"))), 6)
+	Equal(t, "skills", len(Must(filepath.Glob(s.dir+"/.c*/skills/*/SKILL.md"))), 6)
 	Equal(t, "what the user had written", s.run("set +x; cat .claude/skills/*/SKILL.md.before-*"), "+ set +x\nmine\n")
 	var settings struct {
 		MCPServers map[string]struct{ Command string }
@@ -87,8 +87,8 @@ func TestInstallingSkills(t *testing.T) {
 func TestTheManualIsWhole(t *testing.T) {
 	t.Parallel()
 	manual := ""
-	for _, page := range append(must(filepath.Glob(Root()+"/docs/*.md")), must(filepath.Glob(Root()+"/*.md"))...) {
-		text := string(must(os.ReadFile(page)))
+	for _, page := range append(Must(filepath.Glob(Root()+"/docs/*.md")), Must(filepath.Glob(Root()+"/*.md"))...) {
+		text := string(Must(os.ReadFile(page)))
 		manual += text
 		for _, link := range regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`).FindAllStringSubmatch(text, -1) {
 			target := page

@@ -93,7 +93,7 @@ func (b *bridge) servers() victim {
 
 // send reports whether an answer came. Only a kill excuses one that did not.
 func (b *bridge) send(to *server, method, path string, body []byte) (answer []byte, answered bool) {
-	response, err := to.client.Do(must(http.NewRequest(method, to.URL+path, bytes.NewReader(body))))
+	response, err := to.client.Do(Must(http.NewRequest(method, to.URL+path, bytes.NewReader(body))))
 	if err == nil {
 		defer response.Body.Close()
 		answer, err = io.ReadAll(response.Body)
@@ -133,7 +133,7 @@ func (b *bridge) sums() map[string]string {
 	sums := map[string]string{}
 	err := filepath.WalkDir(b.Path(theirFolder), func(path string, entry fs.DirEntry, err error) error {
 		if err == nil && !entry.IsDir() {
-			sums[path] = fmt.Sprintf("%x %v", sha256.Sum256(b.Read(path)), must(entry.Info()).ModTime())
+			sums[path] = fmt.Sprintf("%x %v", sha256.Sum256(b.Read(path)), Must(entry.Info()).ModTime())
 		}
 		return err
 	})
@@ -149,7 +149,7 @@ func (b *bridge) checkFiles() { Equal(b.T, "the user's files", b.sums(), b.files
 func (b *bridge) checkLedger() {
 	path := filepath.Join(b.Call("status", nil).Get("dataDir").(string), "ledger.jsonl")
 	recorded, lines := map[string]int{}, 0
-	for line := range bytes.Lines(must(os.ReadFile(path))) {
+	for line := range bytes.Lines(Must(os.ReadFile(path))) {
 		var entry struct {
 			Data struct{ Action, Verb, Reason string }
 		}

@@ -32,8 +32,8 @@ func commandLine(pid int) string {
 }
 
 func (b *bridge) running() (pids []int) {
-	for _, dir := range must(filepath.Glob("/proc/[0-9]*")) {
-		if pid := must(strconv.Atoi(filepath.Base(dir))); b.owns(pid) {
+	for _, dir := range Must(filepath.Glob("/proc/[0-9]*")) {
+		if pid := Must(strconv.Atoi(filepath.Base(dir))); b.owns(pid) {
 			pids = append(pids, pid)
 		}
 	}
@@ -46,7 +46,7 @@ func (b *bridge) onDemandServers() []int {
 
 // kill takes its handle before it checks whose the process is, so a reused id cannot be hit.
 func (b *bridge) kill(pid int) bool {
-	process := must(os.FindProcess(pid))
+	process := Must(os.FindProcess(pid))
 	defer func() { _ = process.Release() }()
 	return b.owns(pid) && process.Kill() == nil
 }

@@ -115,10 +115,3 @@ func (s *soak) killFor(length time.Duration, victims []victim) {
 		}
 	}
 }
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}

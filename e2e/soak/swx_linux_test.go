@@ -42,7 +42,7 @@ func newWorkshop(t *testing.T) *workshop {
 	assembly := world.New(sim.Assembly)
 	assembly.Name = theirAssembly
 	assembly.Touch()
-	part := must(world.Load(w.Write(filepath.Join(theirFolder, theirPart), w.Read(closedPart)), false))
+	part := Must(world.Load(w.Write(filepath.Join(theirFolder, theirPart), w.Read(closedPart)), false))
 	world.Show(part)
 	part.Touch()
 	part.Selected = []sim.Pick{{Kind: "feature", Feature: 2}}
@@ -55,7 +55,7 @@ func newWorkshop(t *testing.T) *workshop {
 }
 
 func (w *workshop) simulator() string { return filepath.Join(w.DataDir, "simulator") }
-func (w *workshop) world() *sim.World { return must(sim.Load(w.simulator())) }
+func (w *workshop) world() *sim.World { return Must(sim.Load(w.simulator())) }
 
 func (w *workshop) makePlate() {
 	w.Call("new_document", nil).OK()
@@ -68,7 +68,7 @@ func (w *workshop) theirDocuments() map[string]string {
 	for _, name := range []string{theirPart, theirAssembly} {
 		if d := world.Named(name); d != nil {
 			d.Suspended = append([][]sim.Pick{}, d.Suspended...) // nil and empty are the same
-			documents[name] = string(must(json.Marshal(d)))
+			documents[name] = string(Must(json.Marshal(d)))
 		}
 	}
 	return documents

@@ -46,23 +46,23 @@ func peakMemory(u *User, args ...string) (out Output, megabytes float64) {
 	command.Path, command.Args = Tool(u.T, "time"), append([]string{"time", "--format=%M"}, command.Args...)
 	out = u.Finish(command)
 	words := strings.Fields(out.Stderr)
-	return out, float64(must(strconv.Atoi(words[len(words)-1]))) / 1000
+	return out, float64(Must(strconv.Atoi(words[len(words)-1]))) / 1000
 }
 
 func BenchmarkBOMAgainstMD5Sum(b *testing.B) {
 	u, md5sum, folder := swx.User(b), Tool(b, "md5sum"), Shared(b, "corpus", packAndGo)
-	all := must(filepath.Glob(folder + "/*"))
+	all := Must(filepath.Glob(folder + "/*"))
 	compare(b,
 		wholeProcess(b, func() *exec.Cmd { return u.Command("bom", folder+"/1690-20-8300.SLDASM") }),
 		wholeProcess(b, func() *exec.Cmd { return exec.Command(md5sum, all...) }))
 }
 
 func BenchmarkFirstStatusAgainstABareServer(b *testing.B) {
-	u, bare := swx.User(b), must(Build(b.TempDir(), "bare", "deskhand/e2e/swx/bareserver"))
+	u, bare := swx.User(b), Must(Build(b.TempDir(), "bare", "deskhand/e2e/swx/bareserver"))
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}
 	firstStatus := func(exe string) func() time.Duration {
 		return func() time.Duration {
-			free := must(net.Listen("tcp", "127.0.0.1:0"))
+			free := Must(net.Listen("tcp", "127.0.0.1:0"))
 			free.Close()
 			server := u.Command("--port", strconv.Itoa(free.Addr().(*net.TCPAddr).Port))
 			server.Path = exe
@@ -152,9 +152,9 @@ print("seconds for each solid:", (time.time() - start) / len(solids))
 		return time.Since(start) / time.Duration(solids)
 	}, func() time.Duration {
 		command := exec.Command(freecad, u.Write("exact.py", []byte(exact)))
-		command.Env = slices.Concat(u.Env, []string{"HOME=" + u.Dir, "STEP_FILE=" + must(filepath.Glob(filepath.Dir(top) + "/../*/*.STEP"))[0]})
+		command.Env = slices.Concat(u.Env, []string{"HOME=" + u.Dir, "STEP_FILE=" + Must(filepath.Glob(filepath.Dir(top) + "/../*/*.STEP"))[0]})
 		_, seconds, _ := strings.Cut(u.Finish(command).Stdout, "seconds for each solid:")
-		return must(time.ParseDuration(strings.Fields(seconds)[0] + "s"))
+		return Must(time.ParseDuration(strings.Fields(seconds)[0] + "s"))
 	})
 }
 

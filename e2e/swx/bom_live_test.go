@@ -20,7 +20,7 @@ var anyOrder = cmpopts.SortSlices(func(a, b string) bool { return a < b })
 func (s *seat) userLoads(path, configuration string, lightweight bool) {
 	s.user(func(w *sim.World) {
 		w.Docs = nil
-		d := must(w.Load(path, lightweight))
+		d := Must(w.Load(path, lightweight))
 		for i, c := range d.Configurations {
 			if c.Name == configuration {
 				d.Configurations[0], d.Configurations[i] = c, d.Configurations[0]

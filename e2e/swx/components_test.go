@@ -12,7 +12,7 @@ func TestASubassemblyThatListsNothingIsNotEmpty(t *testing.T) {
 	s := simulated(t)
 	s.makePlate("plate.SLDPRT")
 	s.user(func(w *sim.World) {
-		kit := s.inMemory(w, "kit.SLDASM", uses(must(w.Load(s.Path("plate.SLDPRT"), false)), 2)...)
+		kit := s.inMemory(w, "kit.SLDASM", uses(Must(w.Load(s.Path("plate.SLDPRT"), false)), 2)...)
 		s.inMemory(w, "top.SLDASM", uses(kit, 1)...)
 	})
 	for verb, code := range map[string]string{"bom": "component_count_failed", "inspect_bodies": "component_count_failed", "interference": "interference_enumeration_failed"} {

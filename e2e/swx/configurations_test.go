@@ -126,7 +126,7 @@ func workbook(t *testing.T, rows ...[]any) []byte {
 			t.Fatal(err)
 		}
 	}
-	return must(book.WriteToBuffer()).Bytes()
+	return Must(book.WriteToBuffer()).Bytes()
 }
 
 func TestTablesAsPeopleSaveThemGiveTheSameVariants(t *testing.T) {
@@ -193,11 +193,11 @@ func TestBatchPropertiesShowEachChangeFirst(t *testing.T) {
 		Equal(t, content, changes(batch([]byte(content), "t.csv", nil).Has("dryRun", true).Has("unchanged", 1)), want)
 	}
 	book := excelize.NewFile()
-	style := must(book.NewStyle(&excelize.Style{NumFmt: 14}))
+	style := Must(book.NewStyle(&excelize.Style{NumFmt: 14}))
 	_ = book.SetSheetRow("Sheet1", "A1", &[]any{"File", "Checked", "Qty"})
 	_ = book.SetSheetRow("Sheet1", "A2", &[]any{"SB-101", 45413, 2})
 	_ = book.SetCellStyle("Sheet1", "B2", "B2", style)
-	Equal(t, "a date", changes(batch(must(book.WriteToBuffer()).Bytes(), "t.xlsx", Args{"columns": []string{"checked"}})), []string{"SB-101.SLDPRT|Checked|null|2024-05-01|planned"})
+	Equal(t, "a date", changes(batch(Must(book.WriteToBuffer()).Bytes(), "t.xlsx", Args{"columns": []string{"checked"}})), []string{"SB-101.SLDPRT|Checked|null|2024-05-01|planned"})
 
 	batch([]byte("File,Revision\nSB-109,A\n"), "t.csv", nil).Refused("invalid_table", `A2: there is no file "SB-109"`)
 	batch([]byte("File,Revision\nSB-100,A\n"), "t.csv", nil).Refused("invalid_table", "A2", "SB-100.SLDDRW")

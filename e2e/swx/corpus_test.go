@@ -33,9 +33,9 @@ type expectedAssembly struct {
 
 // corpusAssemblies reads every expected.json, with Top made absolute.
 func corpusAssemblies(t *testing.T) (all []expectedAssembly) {
-	for _, list := range must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "expected.json"))) {
+	for _, list := range Must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "expected.json"))) {
 		var set struct{ Assemblies []expectedAssembly }
-		if err := json.Unmarshal(must(os.ReadFile(list)), &set); err != nil {
+		if err := json.Unmarshal(Must(os.ReadFile(list)), &set); err != nil {
 			t.Fatal(err)
 		}
 		for _, assembly := range set.Assemblies {

@@ -16,11 +16,10 @@ import (
 
 // desktopUnderWine is a Windows of its own, with a screen, the stand-in launcher installed, and nothing running.
 func desktopUnderWine(t *testing.T) (s *seat, install string) {
-	Long(t)
 	for _, program := range xvfb.Programs {
 		Tool(t, program)
 	}
-	display := must(xvfb.Start())
+	display := Must(xvfb.Start())
 	t.Cleanup(display.Close)
 	prefix := wine.New(t, "DISPLAY="+display.Name)
 	s = windowsUserIn(t, prefix, allowWrites, "SWX_LAUNCH_RETRY_SETTLE_MS=0", "SWX_LAUNCH_DIALOG_GRACE_MS=0")
@@ -49,7 +48,7 @@ func (s *seat) awaitDialogs(count int) (info Reply) {
 
 // Wine's own list is an independent view of what is running.
 func (s *seat) windowsProcesses() string {
-	return string(bytes.ReplaceAll(must(s.prefix.Command("wmic", "process", "get", "name").Output()), []byte{0}, nil))
+	return string(bytes.ReplaceAll(Must(s.prefix.Command("wmic", "process", "get", "name").Output()), []byte{0}, nil))
 }
 
 func TestLaunchingAndWindowsUnderWine(t *testing.T) {
@@ -94,7 +93,7 @@ func TestLaunchingAndWindowsUnderWine(t *testing.T) {
 	s.Call("new_document", nil).OK()
 
 	shot := s.Call("screenshot", nil).Has("width", 640)
-	Equal(t, "the picture's height", must(png.DecodeConfig(bytes.NewReader(shot.Image))).Height, 480)
+	Equal(t, "the picture's height", Must(png.DecodeConfig(bytes.NewReader(shot.Image))).Height, 480)
 	s.order("notify")
 	s.awaitDialogs(1).Has("dialogs.0.kind", "notification").Has("hasModalDialogs", false)
 	s.order("tell The sketch is over-defined.")

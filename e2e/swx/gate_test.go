@@ -131,7 +131,7 @@ func (s *seat) bareHost(env ...string) func(host.Request) host.Reply {
 		dir = wine.Path(s.DataDir)
 	}
 	process := s.With(env...).Command(host.Command, dir)
-	in, out := must(process.StdinPipe()), json.NewDecoder(must(process.StdoutPipe()))
+	in, out := Must(process.StdinPipe()), json.NewDecoder(Must(process.StdoutPipe()))
 	if err := process.Start(); err != nil {
 		s.T.Fatal(err)
 	}
@@ -158,7 +158,7 @@ func TestTheHostRefusesByItself(t *testing.T) {
 			if g.op == "export" {
 				r.Destination = "taken.step"
 			}
-			_ = json.Unmarshal(must(json.Marshal(optIn)), &r.OptIn)
+			_ = json.Unmarshal(Must(json.Marshal(optIn)), &r.OptIn)
 			return r
 		}
 		for _, g := range gatedCalls() {
@@ -186,7 +186,7 @@ func TestAnyDocumentExportsToANewPath(t *testing.T) {
 		names := append(s.atWork(), "hidden.SLDPRT")
 		s.Write("hidden.SLDPRT", s.Read("spare.SLDPRT"))
 		s.user(func(w *sim.World) {
-			hidden := must(w.Load(s.Path("hidden.SLDPRT"), false))
+			hidden := Must(w.Load(s.Path("hidden.SLDPRT"), false))
 			w.Named("Their assembly").Configurations[0].Components = []*sim.Component{{Name: "hidden-1", Path: hidden.Path, Configuration: "Default"}}
 		})
 		before := s.theirs(names...)
@@ -249,7 +249,7 @@ func TestClosingNeverCostsTheUserAnything(t *testing.T) {
 	s.makePlate("theirs.SLDPRT")
 
 	s.Call("new_document", nil).OK()
-	s.user(func(w *sim.World) { must(w.Load(s.Path("theirs.SLDPRT"), false)).Touch() })
+	s.user(func(w *sim.World) { Must(w.Load(s.Path("theirs.SLDPRT"), false)).Touch() })
 	s.Call("close_doc", nil).Refused("would_close_other_documents", "theirs.SLDPRT")
 	s.Call("doctor", Args{"live": true}).Has("verdict", "could_not_ask")
 	s.userOpens("theirs.SLDPRT")

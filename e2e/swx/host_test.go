@@ -111,7 +111,7 @@ func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 			s.Write("hidden.SLDPRT", s.Read("spare.SLDPRT"))
 			s.Write("sizes.csv", []byte("Name,depth@plate\nthin,3\n"))
 			s.user(func(w *sim.World) {
-				hidden := must(w.Load(s.Path("hidden.SLDPRT"), false))
+				hidden := Must(w.Load(s.Path("hidden.SLDPRT"), false))
 				hidden.Touch()
 				selectAPlane(w.Named("Their assembly"))
 				w.Named("Their assembly").Configurations[0].Components = []*sim.Component{{Name: "hidden-1", Path: hidden.Path, Configuration: "Default"}}
@@ -171,7 +171,7 @@ func TestRandomWorkNeverTouchesTheUsers(t *testing.T) {
 				var unspent []sim.Mishap
 				s.user(func(w *sim.World) { unspent, w.Mishaps = w.Mishaps, nil })
 				s.Call("docs", nil).OK() // finishes any tidying up that a mishap cut short
-				Equal(t, fmt.Sprintf("step %d, %s %s, gave %s; unspent %v", step, call.verb, must(json.Marshal(call.args)), reply.Raw, unspent), observe(), before)
+				Equal(t, fmt.Sprintf("step %d, %s %s, gave %s; unspent %v", step, call.verb, Must(json.Marshal(call.args)), reply.Raw, unspent), observe(), before)
 				if t.Failed() {
 					return
 				}
@@ -193,7 +193,7 @@ func TestDoctorLiveAndItsTraceReplays(t *testing.T) {
 			Has("checks.3.detail", "50 x 30 x 20 mm, 30000 mm³").Has("checks.12.name", "export .png")
 		Equal(t, "documents", s.titles(), []string{"Confidential.SLDPRT"})
 		Equal(t, "the user's work", s.theirs("Confidential.SLDPRT"), before)
-		for _, private := range []string{"secret", "confidential", "/", `\\`, `"` + must(user.Current()).Username + `"`} {
+		for _, private := range []string{"secret", "confidential", "/", `\\`, `"` + Must(user.Current()).Username + `"`} {
 			if strings.Contains(strings.ToLower(string(s.Read("trace.json"))), private) {
 				t.Errorf("the trace holds %q", private)
 			}
@@ -205,7 +205,7 @@ func TestDoctorLiveAndItsTraceReplays(t *testing.T) {
 // replay runs the doctor's work against a trace in place of SOLIDWORKS.
 func replay(t *testing.T, path string) {
 	var trace product.Trace
-	if err := json.Unmarshal(must(os.ReadFile(path)), &trace); err != nil {
+	if err := json.Unmarshal(Must(os.ReadFile(path)), &trace); err != nil {
 		t.Fatal(err)
 	}
 	player := &com.Player{Calls: trace.Calls}
@@ -265,6 +265,6 @@ func (s *seat) killHostAnd(server *HTTPDoor) {
 	server.Kill()
 	Await(s.T, "the host is gone", func() bool {
 		stat, _ := os.ReadFile(fmt.Sprintf("/proc/%d/stat", pid))
-		return must(os.FindProcess(pid)).Signal(syscall.Signal(0)) != nil || strings.Contains(string(stat), ") Z ")
+		return Must(os.FindProcess(pid)).Signal(syscall.Signal(0)) != nil || strings.Contains(string(stat), ") Z ")
 	})
 }

@@ -392,6 +392,6 @@ func TestADamagedStateFileFallsBackToItsBackup(t *testing.T) {
 		Contains(t, kept[i].(string), name+".damaged-")
 		Equal(t, "the damaged file", string(s.Read(kept[i].(string))), `{"formatVersion":1,"da`)
 	}
-	log := must(filepath.Glob(filepath.Join(s.simDir, "run", "*.log")))[0]
+	log := Must(filepath.Glob(filepath.Join(s.simDir, "run", "*.log")))[0]
 	Contains(t, string(s.Read(log)), "owned-docs.json is damaged", "its backup is used")
 }

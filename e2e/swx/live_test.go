@@ -191,7 +191,7 @@ func TestSourceFollowsWhatIsOpen(t *testing.T) {
 	Contains(t, warnings(packed), "SB-111.SLDPRT")
 	Contains(t, string(s.Read("pack/SB-111.SLDPRT")), "unsaved")
 	Equal(t, "an unchanged file", s.Read("pack/SB-100.SLDASM"), s.Read("SB-100.SLDASM"))
-	archive := must(zip.OpenReader(s.Path("saved.zip")))
+	archive := Must(zip.OpenReader(s.Path("saved.zip")))
 	defer archive.Close()
 	Equal(t, "files packed", len(s.List("pack")), len(archive.File))
 	Equal(t, "their names", slices.Sorted(slices.Values(lines(packed, "files", "name"))), slices.Sorted(slices.Values(lines(fromDisk, "files", "name"))))

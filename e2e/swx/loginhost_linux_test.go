@@ -88,8 +88,8 @@ func newLogin(t *testing.T, browser *cdp.Session, oddities string, env ...string
 	l.Door = l.server
 	site := httptest.NewServer(http.HandlerFunc(l.serve))
 	t.Cleanup(site.Close)
-	target := must(cdp.TargetCreate.Do(t.Context(), browser, cdp.NewTarget{URL: site.URL + "/?" + oddities}))
-	l.page = browser.Child(must(cdp.TargetAttach.Do(t.Context(), browser, cdp.Attach{TargetID: target.TargetID, Flatten: true})).SessionID)
+	target := Must(cdp.TargetCreate.Do(t.Context(), browser, cdp.NewTarget{URL: site.URL + "/?" + oddities}))
+	l.page = browser.Child(Must(cdp.TargetAttach.Do(t.Context(), browser, cdp.Attach{TargetID: target.TargetID, Flatten: true})).SessionID)
 	l.do("Emulation.setFocusEmulationEnabled", Args{"enabled": true}, nil)
 	l.resize(800, 700)
 	Await(t, "the page has loaded", func() bool { return l.eval(`typeof post + document.readyState`) == "functioncomplete" })

@@ -31,13 +31,6 @@ func pupProgram(t *testing.T) *Program {
 
 func example(name string) string { return filepath.Join(Root(), "examples", "sheave-block", name) }
 
-func must[T any](value T, err error) T {
-	if err != nil {
-		panic(err)
-	}
-	return value
-}
-
 // project gives a parallel test a user whose folder holds the documents.
 func project(t *testing.T, documents ...*sldtest.Document) *User {
 	t.Parallel()

@@ -34,7 +34,7 @@ func TestMeshVolumesMatchTheCorpus(t *testing.T) {
 	within(t, "the spacer", spacer.Get("total.mass_kg"), spacer.Get("total.storedMassKg").(float64), 0.01)
 
 	compared := 0
-	for _, list := range must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "file-facts.json"))) {
+	for _, list := range Must(filepath.Glob(filepath.Join(Shared(t, "corpus"), "*", "file-facts.json"))) {
 		var facts struct {
 			Files map[string]struct {
 				Mesh struct {

@@ -33,7 +33,7 @@ func TestCSVStaysText(t *testing.T) {
 	bomOf(u, "top.SLDASM", Args{"outputPath": "out/bom.CSV", "columns": []string{"Note"}}).Has("format", "csv")
 	content, marked := bytes.CutPrefix(u.Read("out/bom.CSV"), []byte("\ufeff"))
 	Equal(t, "byte-order mark", marked, true)
-	Equal(t, "rows", must(csv.NewReader(bytes.NewReader(content)).ReadAll()), [][]string{
+	Equal(t, "rows", Must(csv.NewReader(bytes.NewReader(content)).ReadAll()), [][]string{
 		{"Item", "Qty", "Part number", "Configuration", "Description", "Material", "File", "Note"},
 		{"1", "2", "007", "Default", "'" + formula, "", "007.SLDPRT", "齿轮, \"Ø8\";'@x\n<b>"},
 		{"2", "1", "gone", "Default", "", "", "gone.SLDPRT", ""},
@@ -44,16 +44,16 @@ func TestCSVStaysText(t *testing.T) {
 func TestTheWorkbook(t *testing.T) {
 	u := awkwardProject(t)
 	bomOf(u, "top.SLDASM", Args{"outputPath": "bom.xlsx", "columns": "*", "thumbnails": true}).OK()
-	book := must(excelize.OpenFile(u.Path("bom.xlsx")))
+	book := Must(excelize.OpenFile(u.Path("bom.xlsx")))
 	defer book.Close()
 	for cell, want := range map[string]string{"C2": "007", "E2": formula} {
-		Equal(t, cell, []any{must(book.GetCellValue("BOM", cell)), must(book.GetCellType("BOM", cell)), must(book.GetCellFormula("BOM", cell))},
+		Equal(t, cell, []any{Must(book.GetCellValue("BOM", cell)), Must(book.GetCellType("BOM", cell)), Must(book.GetCellFormula("BOM", cell))},
 			[]any{want, excelize.CellTypeSharedString, ""})
 	}
-	Equal(t, "quantity", []any{must(book.GetCellValue("BOM", "B2")), must(book.GetCellType("BOM", "B2"))}, []any{"2", excelize.CellTypeUnset})
-	Equal(t, "frozen rows", must(book.GetPanes("BOM")).YSplit, 1)
-	Equal(t, "pictures", must(book.GetPictureCells("BOM")), []string{"J2"})
-	Contains(t, must(book.GetCellValue("Notes", "A1")), "gone.SLDPRT")
+	Equal(t, "quantity", []any{Must(book.GetCellValue("BOM", "B2")), Must(book.GetCellType("BOM", "B2"))}, []any{"2", excelize.CellTypeUnset})
+	Equal(t, "frozen rows", Must(book.GetPanes("BOM")).YSplit, 1)
+	Equal(t, "pictures", Must(book.GetPictureCells("BOM")), []string{"J2"})
+	Contains(t, Must(book.GetCellValue("Notes", "A1")), "gone.SLDPRT")
 }
 
 func TestOtherFormats(t *testing.T) {

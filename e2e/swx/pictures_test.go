@@ -17,7 +17,7 @@ import (
 
 // painted counts the pixels of a PNG for which keep is true, and bounds them.
 func painted(picture []byte, keep func(r, g, b int) bool) (count int, bounds image.Rectangle) {
-	decoded := must(png.Decode(bytes.NewReader(picture)))
+	decoded := Must(png.Decode(bytes.NewReader(picture)))
 	for y := range decoded.Bounds().Dy() {
 		for x := range decoded.Bounds().Dx() {
 			if r, g, b, _ := decoded.At(x, y).RGBA(); keep(int(r>>8), int(g>>8), int(b>>8)) {
@@ -78,7 +78,7 @@ func TestIndependentReadersOpenEveryExport(t *testing.T) {
 		}
 		info := u.Finish(exec.Command(assimp, "info", u.Path(format+".obj"), "--raw")).Stdout
 		figure := func(pattern string) float64 {
-			return must(strconv.ParseFloat(regexp.MustCompile(pattern).FindStringSubmatch(info)[1], 64))
+			return Must(strconv.ParseFloat(regexp.MustCompile(pattern).FindStringSubmatch(info)[1], 64))
 		}
 		Equal(t, format+"'s triangles", figure(`Faces:\s+(\d+)`), 12+2*64)
 		within(t, format+"'s length", figure(`Maximum point\s+\((\S+)`)*unit, 70, 1e-3)

@@ -125,7 +125,7 @@ func contents(files fs.FS) map[string]string {
 	all := map[string]string{}
 	_ = fs.WalkDir(files, ".", func(name string, entry fs.DirEntry, _ error) error {
 		if !entry.IsDir() {
-			all[name] = string(must(fs.ReadFile(files, name)))
+			all[name] = string(Must(fs.ReadFile(files, name)))
 		}
 		return nil
 	})
@@ -147,7 +147,7 @@ func TestAPackIsCompleteByItself(t *testing.T) {
 	Equal(t, "flat", contents(os.DirFS(u.Path("flat"))), flat)
 	u.Call("references", Args{"filePath": "flat/SB-100.SLDDRW"}).Has("complete", true)
 	pack("pack.ZIP", "folders")
-	archive := must(zip.OpenReader(u.Path("pack.ZIP")))
+	archive := Must(zip.OpenReader(u.Path("pack.ZIP")))
 	defer archive.Close()
 	Equal(t, "zip", contents(archive), sources)
 	Equal(t, "sources", contents(os.DirFS(example(""))), sources, cmpopts.IgnoreMapEntries(func(name, _ string) bool { return name == "swx.toml" }))

@@ -58,7 +58,7 @@ func TestThePerformanceLogDecidesReadiness(t *testing.T) {
 		{log: logHeader + platformLoads, age: 3 * time.Hour, atFirst: "ready longRunningSession"},
 	} {
 		crlf := strings.ReplaceAll(c.log, "\n", "\r\n")
-		for _, text := range []string{c.log, crlf, must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf))} {
+		for _, text := range []string{c.log, crlf, Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(crlf))} {
 			verdict := func() string {
 				now := s.Call("readiness", nil)
 				return now.Get("readiness.state").(string) + " " + now.Get("readiness.basedOn").(string)

@@ -24,7 +24,7 @@ import (
 )
 
 func unzip(path string) map[string]string {
-	archive := must(zip.OpenReader(path))
+	archive := Must(zip.OpenReader(path))
 	defer archive.Close()
 	return contents(archive)
 }
@@ -87,7 +87,7 @@ func TestRelease(t *testing.T) {
 func exportedModel(step string) string {
 	_, encoded, _ := strings.Cut(step, "MODEL ")
 	encoded, _, _ = strings.Cut(encoded, "\n")
-	return string(must(base64.StdEncoding.DecodeString(encoded)))
+	return string(Must(base64.StdEncoding.DecodeString(encoded)))
 }
 
 func TestReleaseRefusesDoubtfulSources(t *testing.T) {
@@ -108,7 +108,7 @@ func TestReleaseRefusesDoubtfulSources(t *testing.T) {
 	})
 	s.Call("release", sheaveBlock("out")).Refused("rebuild_errors", "SB-110.SLDASM", "Hinge")
 
-	s.user(func(w *sim.World) { w.Restart(); must(w.Load(s.Path("project/Bought/608-2RS.SLDPRT"), false)) })
+	s.user(func(w *sim.World) { w.Restart(); Must(w.Load(s.Path("project/Bought/608-2RS.SLDPRT"), false)) })
 	s.Call("release", sheaveBlock("out")).Refused("would_close_other_documents", "608-2RS")
 	Equal(t, "open documents", len(s.titles()), 1)
 
@@ -309,7 +309,7 @@ func BenchmarkOpenReleaseCalls(b *testing.B) {
 			for i := range 1 + (parts+1)/20 {
 				tasks = append(tasks, live.Task{Path: s.Path(fmt.Sprintf("project/p%d.SLDPRT", i)), Name: "p", Extensions: []string{".step", ".stl", ".dxf"}})
 			}
-			reply := s.bareHost()(host.Request{Op: live.ExportEach.Name, Args: must(json.Marshal(tasks)), Destination: s.Path("out")})
+			reply := s.bareHost()(host.Request{Op: live.ExportEach.Name, Args: Must(json.Marshal(tasks)), Destination: s.Path("out")})
 			Equal(b, "parts exported", len(s.List("out")), len(tasks))
 			b.ReportMetric(float64(reply.Calls)/float64(len(tasks)), fmt.Sprint("calls/part-", parts))
 		}

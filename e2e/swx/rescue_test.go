@@ -26,7 +26,7 @@ func lastingFor(t *testing.T, env ...string) *seat {
 
 // shortTempDir leaves room in a socket's path.
 func shortTempDir(t *testing.T) string {
-	dir := must(os.MkdirTemp("", "t")) //nolint:usetesting // t.TempDir is too long
+	dir := Must(os.MkdirTemp("", "t")) //nolint:usetesting // t.TempDir is too long
 	t.Cleanup(func() { _ = os.RemoveAll(dir) })
 	return dir
 }
@@ -157,7 +157,7 @@ func TestRescuedWorkIsNeverPutWhereItWouldBeWiped(t *testing.T) {
 	t.Parallel()
 	installed := t.TempDir()
 	link := filepath.Join(t.TempDir(), "link")
-	if err := os.Symlink(must(os.MkdirTemp(filepath.Dir(swx.Exe()), "data")), link); err != nil { //nolint:usetesting // it must be there
+	if err := os.Symlink(Must(os.MkdirTemp(filepath.Dir(swx.Exe()), "data")), link); err != nil { //nolint:usetesting // it must be there
 		t.Fatal(err)
 	}
 	for code, settings := range map[string][][]string{

@@ -281,7 +281,7 @@ func TestTheExampleBracket(t *testing.T) {
 func TestADryRunNeedsNoSolidworks(t *testing.T) {
 	u := project(t)
 	u.Write("plate.json", []byte("\ufeff["+plate+"]"))
-	u.Write("typed.json", must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(
+	u.Write("typed.json", Must(unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().Bytes(
 		[]byte("["+plate+`,{"op":"Linear_Pattern ","name":"Löcher","features":"plate","direction":"X","count":"2","spacing":"5"}]`))))
 	u.Call("run_script", Args{"scriptPath": "typed.json", "dryRun": true}).Has("steps.2.op", "linear_pattern")
 	Contains(t, u.Run("run-script", "plate.json", "--dry-run").Stdout, "extrude")

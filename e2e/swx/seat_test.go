@@ -61,7 +61,7 @@ func windowsUserIn(t *testing.T, prefix *wine.Prefix, env ...string) *seat {
 // startSolidworks returns the stand-in's Windows process id.
 func (s *seat) startSolidworks() string {
 	s.standIn = s.prefix.Command(wine.Build(s.T, "deskhand/e2e/swx/standin/sldworks"), wine.Path(s.simDir))
-	out, process := must(s.standIn.StdoutPipe()), s.standIn
+	out, process := Must(s.standIn.StdoutPipe()), s.standIn
 	if err := process.Start(); err != nil {
 		s.T.Fatal(err)
 	}
@@ -102,7 +102,7 @@ func (s *seat) source() string {
 }
 
 // world is SOLIDWORKS's state, with paths as Linux has them.
-func (s *seat) world() *sim.World { return s.respell(must(sim.Load(s.simDir)), wine.UnixPath, "Z:") }
+func (s *seat) world() *sim.World { return s.respell(Must(sim.Load(s.simDir)), wine.UnixPath, "Z:") }
 
 func (s *seat) respell(w *sim.World, convert func(string) string, prefix string) *sim.World {
 	for _, d := range w.Docs {
@@ -139,7 +139,7 @@ func (s *seat) userOpens(name string, change ...func(*sim.Doc)) {
 	s.user(func(w *sim.World) {
 		d := w.Named(s.Path(name))
 		if d == nil {
-			d = must(w.Load(s.Path(name), false))
+			d = Must(w.Load(s.Path(name), false))
 		}
 		w.Show(d)
 		for _, apply := range change {
@@ -163,7 +163,7 @@ func (s *seat) theirs(names ...string) theirs {
 	for _, name := range names {
 		if d := w.Named(name); d != nil {
 			d.Suspended = append([][]sim.Pick{}, d.Suspended...) // nil and empty are the same
-			out.Documents[name] = string(must(json.Marshal(d)))
+			out.Documents[name] = string(Must(json.Marshal(d)))
 		}
 		if content, err := os.ReadFile(s.Path(name)); err == nil {
 			out.Files[name] = string(content)

@@ -111,8 +111,8 @@ func TestOnlySolidworksIsPictured(t *testing.T) {
 	s.Call("screenshot", Args{"hwnd": foreign}).Refused("window_not_attributed")
 	s.Call("close_window", with(optIn(), Args{"hwnd": foreign})).Refused("window_not_attributed")
 	shot := s.Call("screenshot", Args{"outputPath": "frame.png"}).OK()
-	Equal(t, "the full width", must(png.DecodeConfig(bytes.NewReader(s.Read("frame.png")))).Width, 3136)
-	Equal(t, "the width that MCP shows", must(png.DecodeConfig(bytes.NewReader(shot.Image))).Width, 1568)
+	Equal(t, "the full width", Must(png.DecodeConfig(bytes.NewReader(s.Read("frame.png")))).Width, 3136)
+	Equal(t, "the width that MCP shows", Must(png.DecodeConfig(bytes.NewReader(shot.Image))).Width, 1568)
 
 	address := s.Call("watch", nil).Get("url").(string)
 	pictures, err := http.Get(address + "pictures")
@@ -120,7 +120,7 @@ func TestOnlySolidworksIsPictured(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer pictures.Body.Close()
-	Contains(t, string(must(io.ReadAll(io.LimitReader(pictures.Body, 100)))), `"SOLIDWORKS"`, "data:image/jpeg")
+	Contains(t, string(Must(io.ReadAll(io.LimitReader(pictures.Body, 100)))), `"SOLIDWORKS"`, "data:image/jpeg")
 	s.Call("watch", Args{"stop": true}).Has("url", nil)
 
 	s.pc(func(m *pc.PC) { m.Titled(pc.FrameTitle).Minimised = true })
@@ -152,7 +152,7 @@ func TestTheBadgeIsDrawnThroughAB(t *testing.T) {
 	server.Call("docs", nil).OK()
 	_ = json.Unmarshal(host.AwaitCall("desktop_taskbar", 1).Args, &drawn)
 	Equal(t, "the window", any(drawn.Hwnd), server.Call("window_info", nil).Get("windows.0.hwnd"))
-	Equal(t, "the icon's width", must(png.DecodeConfig(bytes.NewReader(drawn.Overlay.Icon))).Width, 32)
+	Equal(t, "the icon's width", Must(png.DecodeConfig(bytes.NewReader(drawn.Overlay.Icon))).Width, 32)
 	server.Call("set_driving_badge", Args{"enabled": false}).Has("showDrivingBadge", false).Has("available", true)
 	_ = json.Unmarshal(host.AwaitCall("desktop_taskbar", 2).Args, &drawn)
 	Equal(t, "the badge", drawn.Overlay.Badge, "none")

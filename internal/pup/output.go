@@ -35,10 +35,8 @@ type saved struct {
 
 // save writes the caller's file, or a scratch file with this name.
 func (in withOutput) save(call *verb.Call, name string, write func(io.Writer) error) (out saved, err error) {
-	if out.OutputPath = string(in.OutputPath); out.OutputPath == "" {
-		if out.OutputPath, err = call.Scratch(name); err != nil {
-			return out, err
-		}
+	if out.OutputPath, err = call.Output(in.OutputPath, name); err != nil {
+		return out, err
 	}
 	if err := call.WriteFile(out.OutputPath, write); err != nil {
 		return out, err
