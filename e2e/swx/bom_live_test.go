@@ -132,3 +132,12 @@ func BenchmarkLiveBOMCalls(b *testing.B) {
 		})
 	}
 }
+
+func TestPropertiesThatAreNotListedAreNotNone(t *testing.T) {
+	s := simulated(t)
+	s.script(plate).OK()
+	s.Call("props_set", Args{"properties": Args{"Supplier": "Acme"}}).OK()
+	s.mishap("GetNames", sim.Ignored, 0)
+	s.Call("document_info", nil).Refused("com_failed", "has properties, and lists none")
+	Contains(t, string(s.Call("document_info", nil).OK().Raw), "Acme")
+}

@@ -26,6 +26,7 @@ func (s *Simulator) properties(d *Doc, configuration string) any {
 			}
 			return orNothing(names)
 		}),
+		get("ICustomPropertyManager.Count", ">i", func(args) any { return int32(len(*set)) }),
 		ask("ICustomPropertyManager.GetType2", "s>i", func(a args) any { return int32(textType * min(1, find(a)+1)) }),
 		ask("ICustomPropertyManager.Get6", "sbSSBB>i", func(a args) any {
 			i := find(a)

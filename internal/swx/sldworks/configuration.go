@@ -92,8 +92,14 @@ func (d Doc) Properties(configuration string) Properties {
 	return Properties{d.extension().get("IModelDocExtension.CustomPropertyManager", configuration).object()}
 }
 
+// Names asks for a count too when it is given none, since a failed call also gives null.
 func (p Properties) Names() []string {
-	return list[string](p.call("ICustomPropertyManager.GetNames"))
+	r := p.call("ICustomPropertyManager.GetNames")
+	names := list[string](r)
+	if len(names) == 0 && p.get("ICustomPropertyManager.Count").int() > 0 {
+		r.fail(errors.New("it has properties, and lists none"))
+	}
+	return names
 }
 
 // Property is a custom property as typed, and as shown.
