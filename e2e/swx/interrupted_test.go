@@ -39,3 +39,35 @@ func TestARollbackSaysWhenTheMaterialStays(t *testing.T) {
 	s.mishap("SetMaterialPropertyName2", sim.Ignored, 2) // after one call for each library
 	s.script(failing...).Refused("step_failed", "still Brass").Has("rolledBack", false)
 }
+
+func TestALateTidyUpWaitsForTheUser(t *testing.T) {
+	s := simulated(t)
+	names := s.atWork()
+	before := s.theirs(names...)
+	s.Call("new_document", nil).OK()
+	crashIn := func(member string) {
+		s.mishap(member, sim.HostDies, 0)
+		s.mishap("StartupProcessCompleted", sim.HostDies, 2) // that is the host which follows at once
+		s.script(plate).Refused("com_host_crashed")
+		Equal(t, "mishaps left", len(s.world().Mishaps), 0)
+	}
+
+	crashIn("FeatureExtrusion3")
+	var sketch int
+	s.user(func(w *sim.World) { // who looks into the sketch that the script had finished
+		d := w.Named("Part2")
+		sketch = d.Features[len(d.Features)-1].ID
+		d.Sketching = sketch
+	})
+	s.Call("state", nil).Has("activeDocument", "Part2").Has("userBusy", "editing a sketch in Part2")
+	s.Call("new_document", nil).Refused("user_busy")
+	Equal(t, "the open sketch", s.world().Named("Part2").Sketching, sketch)
+	s.user(func(w *sim.World) { w.Named("Part2").Sketching = 0 })
+	s.Call("new_document", nil).OK()
+	Equal(t, "the user's work and options", s.theirs(names...), before)
+
+	crashIn("CreateLine")
+	s.Call("state", nil).Has("userBusy", nil)
+	Equal(t, "swx's own sketch", s.world().Named("Part3").Sketching, 0)
+	Equal(t, "the user's work and options", s.theirs(names...), before)
+}

@@ -34,7 +34,8 @@ type loan struct {
 
 const (
 	selectionLoan     = "selection"     // resume it
-	modellingLoan     = "modelling"     // leave any sketch, and restore its option
+	modellingLoan     = "modelling"     // restore the sketcher's option
+	sketchLoan        = "sketch"        // leave it
 	dialogsLoan       = "dialogs"       // let failed features raise them again
 	windowLoan        = "window"        // hide the document again
 	fileLoan          = "file"          // close it
@@ -67,6 +68,11 @@ func (s *Session) owe(l loan) error {
 	}
 	s.loans.Documents = append(s.loans.Documents, l)
 	return s.note()
+}
+
+// strikeOff forgets a loan that has been given back.
+func (l *loans) strikeOff(repaid loan) {
+	l.Documents = slices.DeleteFunc(l.Documents, func(other loan) bool { return other == repaid })
 }
 
 // borrowSettings applies settings until the request ends.

@@ -39,7 +39,10 @@ func (s *Session) Resume() (guard.Census, error) {
 	case earlier.Session != s.ID:
 		earlier = loans{Settings: earlier.Settings}
 	}
-	s.loans, s.Book.Working = earlier, earlier.Front
+	s.loans, s.inherited = earlier, true
+	if !s.mustWait() {
+		s.Book.Working = earlier.Front
+	}
 	if err := cmp.Or(s.Repay(), s.note()); err != nil {
 		return census, err
 	}
@@ -91,18 +94,35 @@ func (s *Session) Repay() error {
 			s.loans.Settings = s.loans.Settings[:len(s.loans.Settings)-1]
 		}
 	}
+	if s.mustWait() { //guard:TestALateTidyUpWaitsForTheUser
+		return cmp.Or(failed, s.Attempt(s.note))
+	}
 	if s.loans.Front != nil {
 		repaid("the active document", func() error { s.noticeFront(); return nil })
 	}
 	for _, l := range slices.Backward(slices.Clone(s.loans.Documents)) {
 		if repaid("the "+l.What+" of "+l.Document.Title, func() error { return s.repay(l) }) {
-			s.loans.Documents = slices.DeleteFunc(s.loans.Documents, func(other loan) bool { return other == l })
+			s.loans.strikeOff(l)
 		}
 	}
 	if repaid("the active document", s.restoreFront) {
-		s.loans = loans{}
+		s.loans, s.inherited = loans{}, false
 	}
 	return cmp.Or(failed, s.Attempt(s.note))
+}
+
+// mustWait reports whether the user has begun a command or a sketch since an earlier request was cut short.
+// Giving back that one's documents would interrupt them.
+func (s *Session) mustWait() (busy bool) {
+	if !s.inherited {
+		return false
+	}
+	unknown := s.App.Try(func() {
+		if _, busy = s.App.Command(); !busy && s.userIsDoing() != "" {
+			busy = !slices.Contains(s.loans.Documents, loan{What: sketchLoan, Document: describe(s.App.ActiveDoc()).Identity})
+		}
+	})
+	return busy || unknown != nil
 }
 
 // borrowedDocument finds the document of a loan, if it is still open.
@@ -141,13 +161,13 @@ func (s *Session) repay(l loan) error {
 		return s.closeBorrowed(d)
 	case configurationLoan:
 		return d.switchTo(l.Configuration)
-	case modellingLoan:
-		sketcher := d.Sketcher()
-		if sketcher.IsOpen() {
+	case sketchLoan:
+		if sketcher := d.Sketcher(); sketcher.IsOpen() {
 			err = s.bringForward(&d)
 			sketcher.Finish()
 		}
-		sketcher.SetExact(l.Exact)
+	case modellingLoan:
+		d.Sketcher().SetExact(l.Exact)
 		d.ClearSelection()
 	}
 	return err

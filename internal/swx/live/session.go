@@ -31,6 +31,7 @@ type Session struct {
 
 	documents []Document // nil when they must be listed again
 	loans     loans
+	inherited bool     // the loans are an earlier request's
 	back      Document // that of loans.Back, if this request saw it
 }
 

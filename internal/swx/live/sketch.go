@@ -27,6 +27,10 @@ func (m *modeller) sketch(a script.Sketch) error {
 		return err
 	}
 	p := pen{Drawing: a.Drawing, app: m.App, sketcher: m.Target.Sketcher(), u: sldworks.Vector{0: 1}, v: sldworks.Vector{1: 1}}
+	open := loan{What: sketchLoan, Document: m.Target.Identity}
+	if err := m.owe(open); err != nil {
+		return err
+	}
 	p.sketcher.Begin(on)
 	if !p.sketcher.IsOpen() {
 		return errors.New("SOLIDWORKS opened no sketch")
@@ -49,6 +53,10 @@ func (m *modeller) sketch(a script.Sketch) error {
 	}
 	p.sketcher.Finish()
 	if _, err := m.helper(a.Name, "sketch"); err != nil {
+		return err
+	}
+	m.loans.strikeOff(open)
+	if err := m.note(); err != nil {
 		return err
 	}
 	for _, dimension := range a.Drawing.Dimensions {
