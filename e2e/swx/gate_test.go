@@ -3,6 +3,7 @@ package swx
 import (
 	"encoding/json"
 	"fmt"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -277,6 +278,32 @@ func TestClosingNeverCostsTheUserAnything(t *testing.T) {
 	s.Call("close_doc", nil).Refused("ambiguous_document")
 	s.Call("export", Args{"outputPath": "x.step"}).Refused("no_effect", "did not become the active")
 	Equal(t, "open documents", len(s.titles()), 5)
+}
+
+func TestEditsThatSolidworksDoesNotCountOutliveAClose(t *testing.T) {
+	onBoth(t, func(t *testing.T, s *seat) {
+		s.script(plate).OK()
+		s.Call("export", Args{"outputPath": "plate.step"}).OK()
+		s.Call("import", Args{"filePath": "plate.step"}).OK()
+		s.user(func(w *sim.World) { // which moves no update stamp
+			for _, d := range w.Docs {
+				d.Properties = append(d.Properties, sim.Property{Name: "Finish", Text: "anodised", Resolved: "anodised"})
+			}
+		})
+
+		s.mishap("SaveAs3", sim.Ignored, 0)
+		s.Call("close_doc", Args{"name": "Part1"}).Refused("not_rescued", "no copy")
+		s.mishap("SaveAs3", sim.Ignored, 0)
+		s.Call("close_import_temps", nil).Has("closed", []string{}).Has("keptOpen.0.name", "plate")
+		Equal(t, "documents", len(s.titles()), 2)
+
+		s.Call("close_import_temps", nil).Has("closed", []string{"plate"})
+		kept := s.Call("close_doc", Args{"name": "Part1"}).Has("discardedChanges", true).Get("discardedCopy").(string)
+		s.Call("open", Args{"filePath": kept}).OK()
+		Equal(t, "the user's edit", s.world().Docs[0].Properties[0].Text, "anodised")
+		s.Call("close_doc", nil).Has("discardedChanges", false)
+		Equal(t, "copies", len(s.List(filepath.Dir(wine.UnixPath(kept)))), 2)
+	})
 }
 
 func TestCloseAllKeepsUnsavedWork(t *testing.T) {

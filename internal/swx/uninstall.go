@@ -10,10 +10,10 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/local"
-	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/host"
+	"deskhand/internal/swx/live"
 	"deskhand/internal/swx/rescue"
 )
 
@@ -26,9 +26,9 @@ var ownFiles = [...]string{
 
 // isOwn is true of one of swx's folders only if all that it holds is swx's too.
 func (sw *solidworks) isOwn(path string) bool {
-	name := filepath.Base(path)
+	name, scratch := filepath.Base(path), sw.program.Scratch()
 	owns, isFolder := map[string]func(string) bool{
-		state.ScratchFolder: sw.program.Scratch().Owns, workshopsFolder: isWorkshop, local.Folder: local.IsServerFile,
+		filepath.Base(scratch.Dir): scratch.Owns, live.CopiesFolder: scratch.Owns, workshopsFolder: isWorkshop, local.Folder: local.IsServerFile,
 	}[name]
 	if !isFolder {
 		return slices.ContainsFunc(ownFiles[:], func(own string) bool { return name == own || strings.HasPrefix(name, own+".") })
@@ -48,7 +48,7 @@ type uninstallOut struct {
 	Removed     []string `json:"removed"`
 	Failed      []string `json:"failed"`
 	Skipped     []string `json:"skipped" doc:"not swx's, or in use by the server that ab is about to end"`
-	RescuedWork []string `json:"rescuedWork" doc:"the folders that hold it or the backups of props_batch, which are kept"`
+	RescuedWork []string `json:"rescuedWork" doc:"the folders that hold it, discarded changes or the backups of props_batch, which are kept"`
 }
 
 func (out uninstallOut) ExitCode() int { return exitCodeOf(len(out.Failed) == 0) }
@@ -113,7 +113,7 @@ func (sw *solidworks) clear(dir string, serving bool, out *uninstallOut) {
 	}
 	for _, entry := range entries {
 		name, path := entry.Name(), filepath.Join(dir, entry.Name())
-		if name == rescue.FolderName || name == backupsFolder {
+		if name == rescue.FolderName || name == backupsFolder || name == live.DiscardedFolder {
 			out.RescuedWork = append(out.RescuedWork, path)
 			continue
 		}

@@ -10,25 +10,21 @@ import (
 	"time"
 )
 
-// ScratchFolder is the name of a Scratch within its data folder.
-const ScratchFolder = "scratch"
-
-const (
-	scratchAge   = 48 * time.Hour
-	scratchCount = 300
-)
+const scratchCount = 300
 
 // Scratch holds a program's files of no lasting value. Others may keep theirs in the same folder.
-type Scratch struct{ DataDir, Program string }
+type Scratch struct {
+	Dir, Program string
+	Keep         time.Duration
+}
 
-// NewPath returns an unused path that ends in name. It first prunes what is older than 48 hours or
+// NewPath returns an unused path that ends in name. It first prunes what is older than Keep or
 // beyond the newest 300 entries.
 func (s Scratch) NewPath(name string) (string, error) {
-	dir := filepath.Join(s.DataDir, ScratchFolder)
-	if err := os.MkdirAll(dir, 0o700); err != nil {
+	if err := os.MkdirAll(s.Dir, 0o700); err != nil {
 		return "", err
 	}
-	entries, err := os.ReadDir(dir)
+	entries, err := os.ReadDir(s.Dir)
 	if err != nil {
 		return "", err
 	}
@@ -40,11 +36,11 @@ func (s Scratch) NewPath(name string) (string, error) {
 	}
 	slices.SortFunc(newestFirst, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
 	for rank, info := range newestFirst {
-		if rank >= scratchCount-1 || time.Since(info.ModTime()) > scratchAge {
-			_ = os.RemoveAll(filepath.Join(dir, info.Name())) // one that is in use goes next time
+		if rank >= scratchCount-1 || time.Since(info.ModTime()) > s.Keep {
+			_ = os.RemoveAll(filepath.Join(s.Dir, info.Name())) // one that is in use goes next time
 		}
 	}
-	return filepath.Join(dir, s.Program+"-"+strings.ToLower(rand.Text()[:8])+"-"+filepath.Base(name)), nil
+	return filepath.Join(s.Dir, s.Program+"-"+strings.ToLower(rand.Text()[:8])+"-"+filepath.Base(name)), nil
 }
 
 // Owns reports whether NewPath gave an entry its name.

@@ -39,7 +39,9 @@ func (p *Program) Timings() state.Log[Timing] {
 }
 
 // Scratch holds output that was given no path.
-func (p *Program) Scratch() state.Scratch { return state.Scratch{DataDir: p.DataDir, Program: p.Name} }
+func (p *Program) Scratch() state.Scratch {
+	return state.Scratch{Dir: filepath.Join(p.DataDir, "scratch"), Program: p.Name, Keep: 48 * time.Hour}
+}
 
 // Record adds a line about this call to the ledger.
 func (c *Call) Record(action, detail string) error {

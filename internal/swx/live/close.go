@@ -2,7 +2,9 @@ package live
 
 import (
 	"cmp"
+	"os"
 	"slices"
+	"time"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
@@ -79,10 +81,7 @@ func (s *Session) checkClosing(d Document, open []Document, mode discarding) err
 		if claim := s.Book.Claim(o.Identity); o.state.Unsaved && (claim.Origin == guard.Users || claim.Edited) {
 			refusal := verb.Fail(guard.CodeNotOurs, "%s has unsaved changes that swx did not make, and closing would lose them", o.Identity.Title).
 				WithHint("Save it first, or leave it to the user.")
-			if mode == keepEdits {
-				return refusal
-			}
-			if err := s.Override(refusal); err != nil {
+			if err := s.lose(refusal, mode); err != nil {
 				return err
 			}
 		}
@@ -90,10 +89,55 @@ func (s *Session) checkClosing(d Document, open []Document, mode discarding) err
 	return s.App.Err()
 }
 
+// discard closes d, and returns the path of a copy if it had unsaved changes. Once a document has
+// those, SOLIDWORKS shows no sign of a colour, a name or a property that the user adds to them.
+func (s *Session) discard(d Document, mode discarding) (kept string, err error) {
+	if d.state.Unsaved { //guard:TestEditsThatSolidworksDoesNotCountOutliveAClose
+		open, err := s.Documents()
+		if err := cmp.Or(err, s.checkClosing(d, open, mode)); err != nil {
+			return "", err
+		}
+		if kept, err = s.keepCopy(d); lost(err) {
+			return "", err
+		} else if err != nil {
+			refusal := verb.Fail(CodeNotRescued, "%s has unsaved changes, and no copy of them could be kept: %w", d.Identity.Title, err).
+				WithHint("It is still open. Check that the disk has room, or save it.")
+			if err := s.lose(refusal, mode); err != nil {
+				return "", err
+			}
+		}
+		mode = closeRegardless // it has been checked
+	}
+	return kept, s.close(d, mode)
+}
+
+func (s *Session) keepCopy(d Document) (string, error) {
+	path, err := pathOfCopy(s.scratch(DiscardedFolder, 30*24*time.Hour), d.Identity.Title, d.Kind())
+	if err == nil {
+		err = s.Attempt(func() error { return d.SaveCopy(path) })
+	}
+	if err == nil {
+		_, err = os.Stat(path)
+	}
+	if err != nil {
+		return "", err
+	}
+	return path, nil
+}
+
+// lose returns the refusal, unless unsaved changes may go.
+func (s *Session) lose(refusal *verb.Error, mode discarding) error {
+	if mode == keepEdits {
+		return refusal
+	}
+	return s.Override(refusal)
+}
+
 type Closed struct {
 	Answer
 	Closed           string `json:"closed"`
 	DiscardedChanges bool   `json:"discardedChanges"`
+	DiscardedCopy    string `json:"discardedCopy,omitempty" doc:"the document with those changes, kept for 30 days"`
 }
 
 var Close = Op[None, Closed]{Terms{"close", guard.Close, OpenTarget}, func(s *Session, _ None) (Closed, error) {
@@ -101,7 +145,8 @@ var Close = Op[None, Closed]{Terms{"close", guard.Close, OpenTarget}, func(s *Se
 	if err := s.requireIdle(); err != nil {
 		return Closed{}, err
 	}
-	return Closed{Closed: d.Identity.Title, DiscardedChanges: d.state.Unsaved}, s.close(d, askOptIn)
+	kept, err := s.discard(d, askOptIn)
+	return Closed{Closed: d.Identity.Title, DiscardedChanges: d.state.Unsaved, DiscardedCopy: kept}, err
 }}
 
 // Sweep is the outcome of closing several documents.
@@ -146,7 +191,7 @@ func (s *Session) sweep(chosen func(Document) bool, closeOne func(Document) erro
 var CloseImports = Op[None, Sweep]{Terms{"close_imports", guard.Free, NoTarget}, func(s *Session, _ None) (Sweep, error) {
 	return s.sweep(
 		func(d Document) bool { return s.Book.Claim(d.Identity).Temporary },
-		func(d Document) error { return s.close(d, keepEdits) })
+		func(d Document) error { _, err := s.discard(d, keepEdits); return err })
 }}
 
 type CloseAllArgs struct {

@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"crypto/rand"
 	"fmt"
 	"io"
 	"os"
@@ -11,29 +10,43 @@ import (
 	"strings"
 	"time"
 
+	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/swx/guard"
 	"deskhand/internal/swx/sldworks"
 )
 
-func (s *Session) copiesDir() string { return filepath.Join(filepath.Dir(s.Journal), "copies") }
+// The folders, inside the data folder, that documents are copied to.
+const (
+	CopiesFolder    = "copies"
+	DiscardedFolder = "discarded"
+)
+
+func (s *Session) scratch(folder string, keep time.Duration) state.Scratch {
+	return state.Scratch{Dir: filepath.Join(filepath.Dir(s.Journal), folder), Program: "swx", Keep: keep}
+}
+
+// throwAways are removed after use, unless SOLIDWORKS ends with one open.
+func (s *Session) throwAways() state.Scratch { return s.scratch(CopiesFolder, 48*time.Hour) }
+
+// pathOfCopy has a name like no other, since SOLIDWORKS holds one document of each name.
+func pathOfCopy(in state.Scratch, name string, kind sldworks.DocKind) (string, error) {
+	stem := strings.Map(func(r rune) rune {
+		if strings.ContainsRune(`^@<>:"/\|?*`, r) {
+			return ' '
+		}
+		return r
+	}, strings.TrimSuffix(name, filepath.Ext(name)))
+	return in.NewPath(fmt.Sprintf("%.50s%s", stem, kind.Extension()))
+}
 
 // aimAtCopy makes the Target a throw-away document, from a file that write makes. It may be changed freely.
-func (s *Session) aimAtCopy(name string, kind sldworks.DocKind, how OpenArgs, write func(path string) error) error {
-	// SOLIDWORKS holds one document of each name, so the copy's is like no other.
-	stem := strings.ReplaceAll(strings.TrimSuffix(name, filepath.Ext(name)), "^", " ")
-	how.Path = filepath.Join(s.copiesDir(), fmt.Sprintf("%.60s (copy %.8s)%s", stem, rand.Text(), kind.Extension()))
-	if err := cmp.Or(s.requireIdle(), s.requireClosable(), os.MkdirAll(s.copiesDir(), 0o700)); err != nil {
+func (s *Session) aimAtCopy(name string, kind sldworks.DocKind, how OpenArgs, write func(path string) error) (err error) {
+	how.Path, err = pathOfCopy(s.throwAways(), name, kind)
+	if err := cmp.Or(err, s.requireIdle(), s.requireClosable()); err != nil {
 		return err
 	}
-	left, _ := os.ReadDir(s.copiesDir()) // by a SOLIDWORKS that ended with one open
-	for _, entry := range left {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > 48*time.Hour {
-			_ = os.Remove(filepath.Join(s.copiesDir(), entry.Name()))
-		}
-	}
-	err := write(how.Path)
-	if err == nil {
+	if err = write(how.Path); err == nil {
 		err = s.aimAtFile(how)
 	}
 	if err != nil && !s.borrowed() {
@@ -87,7 +100,7 @@ func (s *Session) closeBorrowed(d Document) error {
 	s.Claimed = keep(s.Claimed, func(c guard.Claim) bool {
 		return slices.ContainsFunc(open, func(o Document) bool { return o.Is(c.Identity) })
 	})
-	if within(s.copiesDir(), d.Identity.Path) {
+	if within(s.throwAways().Dir, d.Identity.Path) {
 		_ = os.Remove(d.Identity.Path) // it is ours alone, and of no further use
 	}
 	return nil
