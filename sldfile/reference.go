@@ -24,6 +24,9 @@ type Reference struct {
 // Name is the last element of Path.
 func (r *Reference) Name() string { return r.Path[strings.LastIndexAny(r.Path, `\/`)+1:] }
 
+// Imported tells an embedded component that is linked to a foreign CAD file from a virtual one.
+func (r *Reference) Imported() bool { return strings.Contains(r.Path, "IC~~") }
+
 // References gives the file's record of itself, and every file that it mentions. For an assembly
 // that includes the contents of its sub-assemblies. A drawing may mention a model that no view shows.
 func (f *File) References() (self *Reference, others []*Reference, err error) {

@@ -154,7 +154,7 @@ func (p *treeParser) file() {
 	if p.raw("swDocType") == "ASSEMBLY" {
 		file.Kind = Assembly
 	}
-	file.Embedded = strings.Contains(file.Path, "VC~~") || strings.Contains(file.Path, "IC~~")
+	file.Embedded = strings.Contains(file.Path, "VC~~") || file.Imported()
 	p.tree.Files = append(p.tree.Files, file)
 }
 
@@ -188,10 +188,11 @@ func (p *treeParser) component() Component {
 func (t Transform) Known() bool { return t != Transform{} }
 
 // Embedded opens a virtual or imported component that this file holds. It needs no closing.
+// An imported assembly holds none: its components lie beside it, in the file that it was imported into.
 func (f *File) Embedded(component *Reference) (*File, error) {
 	name := component.Name()
 	stream := "ImportedComp/" + name
-	if !strings.Contains(component.Path, "IC~~") {
+	if !component.Imported() {
 		own, _, _ := strings.Cut(strings.TrimSuffix(name, name[max(0, len(name)-len(".sldprt")):]), "^")
 		stream = "VirtualComp/" + own
 	}

@@ -76,6 +76,14 @@ func TestVirtualComponents(t *testing.T) {
 		[]string{"shim^group|Shim|embedded", "bolt|null|found"})
 }
 
+func TestComponentsOfAnImportedAssembly(t *testing.T) {
+	rotor := sw.New(`Temp\IC~~\rotor.stp.SLDPRT`).With(sw.Properties{"Description": "Rotor"})
+	motor := sw.New(`Temp\IC~~\motor.stp.SLDASM`, sw.New(`Temp\IC~~\core.stp.SLDASM`, rotor))
+	drive := sw.New("drive.SLDASM", motor)
+	reply := bomOf(project(t, drive, sw.New("top.SLDASM", drive, drive)), "top.SLDASM", nil)
+	Equal(t, "rows", lines(reply, "parts", "partNumber", "description", "quantity", "status"), []string{"rotor.stp|Rotor|2|embedded"})
+}
+
 func TestMaterialIsTheAssignedOne(t *testing.T) {
 	claim := sw.Properties{"material": "Steel"}
 	brass, bare := sw.New("brass.SLDPRT").With(claim).MadeOf("Brass", 8500), sw.New("bare.SLDPRT").With(claim)

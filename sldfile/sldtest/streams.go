@@ -80,6 +80,9 @@ func (d *Document) modelStreams(streams map[string][]byte) {
 			}
 		}
 	}
+	if !strings.Contains(d.Path, "IC~~") {
+		d.importedStreams(streams)
+	}
 	streams["Contents/CMgrHdr2"] = list
 	if d.kind() == sldfile.Assembly {
 		streams["swXmlContents/COMPINSTANCETREE"] = d.treeXML()
@@ -97,6 +100,18 @@ func (d *Document) modelStreams(streams map[string][]byte) {
 		}
 		streams["Contents/DisplayLists"] = append(streams["Contents/DisplayLists"], record("odd",
 			4, 8, 2, len(strips), strips, 12, 100, 2, len(face.Positions), face.Positions, 12, 100, 2, len(face.Normals), face.Normals)...)
+	}
+}
+
+// importedStreams holds imported components of every level side by side.
+func (d *Document) importedStreams(streams map[string][]byte) {
+	for _, c := range d.Configurations {
+		for _, component := range c.Components {
+			if of := component.Of; strings.Contains(of.Path, "IC~~") {
+				streams["ImportedComp/"+of.name()] = of.Bytes()
+				of.importedStreams(streams)
+			}
+		}
 	}
 }
 

@@ -257,10 +257,18 @@ func (l *loader) file(reference *sldfile.Reference, in frame) *design.File {
 	}
 	if l.files[identity] == nil {
 		l.files[identity] = &design.File{Name: reference.Name(), Path: found.path, Kind: reference.Kind, Status: found.status, Created: reference.Created}
-		l.sources[l.files[identity]] = source{reference, in.holder}
+		l.sources[l.files[identity]] = source{reference, l.holderOf(reference, in.holder)}
 	}
 	l.bound[reference] = l.files[identity]
 	return l.files[identity]
+}
+
+// holderOf finds the file that an embedded component of parent lies in.
+func (l *loader) holderOf(component *sldfile.Reference, parent *design.File) *design.File {
+	if from := l.sources[parent]; component.Imported() && from.reference != nil && from.reference.Imported() {
+		return from.holder
+	}
+	return parent
 }
 
 // tree reads a sub-assembly's own file. Why it could not is told with its details.
