@@ -1,6 +1,7 @@
 package sldfile
 
 import (
+	"cmp"
 	"errors"
 	"math"
 	"strconv"
@@ -94,28 +95,48 @@ type History struct {
 
 // History reads it.
 func (f *File) History() (History, error) {
-	const savedBy, created, saved = 8, 12, 13 // ids in the OLE2 summary
-	values := map[int]string{}
-	var err error
 	if f.IsOLE2() {
-		data, readErr := f.optional("SummaryInformation", MaxOtherBytes)
-		stored, parseErr := parsePropertySet(data, summarySection)
-		for _, p := range stored {
-			values[p.id] = p.value
-		}
-		err = errors.Join(readErr, parseErr)
-	} else {
-		data, readErr := f.optional("docProps/core.xml", MaxOtherBytes)
-		ids, s := map[string]int{"lastModifiedBy": savedBy, "created": created, "modified": saved}, scan(data)
-		for s.next() {
-			values[ids[s.name()]] = s.text()
-		}
-		err = errors.Join(readErr, s.err())
+		return f.summaryHistory()
 	}
-	history := History{SavedBy: values[savedBy]}
-	history.Created, _ = time.Parse(time.RFC3339, values[created])
-	history.Saved, _ = time.Parse(time.RFC3339, values[saved])
-	return history, err
+	data, err := f.optional("docProps/core.xml", MaxOtherBytes)
+	// One file in ten also keeps the entries of earlier saves, in no fixed order. Each ends with its date.
+	var latest, entry History
+	s := scan(data)
+	for s.next() {
+		switch s.name() {
+		case "lastModifiedBy":
+			entry.SavedBy = s.text()
+		case "created":
+			entry.Created = timeOrZero(s.text())
+		case "modified":
+			if entry.Saved = timeOrZero(s.text()); entry.Saved.After(latest.Saved) {
+				latest = entry
+			}
+		}
+	}
+	return cmp.Or(latest, entry), errors.Join(err, s.err())
+}
+
+func (f *File) summaryHistory() (history History, _ error) {
+	const savedBy, created, saved = 8, 12, 13 // ids in the OLE2 summary
+	data, readErr := f.optional("SummaryInformation", MaxOtherBytes)
+	stored, parseErr := parsePropertySet(data, summarySection)
+	for _, p := range stored {
+		switch p.id {
+		case savedBy:
+			history.SavedBy = p.value
+		case created:
+			history.Created = timeOrZero(p.value)
+		case saved:
+			history.Saved = timeOrZero(p.value)
+		}
+	}
+	return history, errors.Join(readErr, parseErr)
+}
+
+func timeOrZero(text string) time.Time {
+	at, _ := time.Parse(time.RFC3339, text)
+	return at
 }
 
 // StoredMass is what SOLIDWORKS last cached of a configuration's mass properties. Few files have

@@ -170,3 +170,14 @@ func TestTheOptInMergesIntoAFolderAndDeletesNothing(t *testing.T) {
 	u.Call("pack_and_go", Args{"filePath": "part.SLDPRT", "outputPath": "out", "allowUserWrites": true, "confirm": true, "reason": "again"}).OK()
 	Equal(t, "files", u.List("out"), []string{"mine.txt", "part.SLDPRT"})
 }
+
+func TestTheLatestSaveAmongThoseOnRecord(t *testing.T) {
+	entry := func(by, year string) string {
+		return "<dc:lastModifiedBy>" + by + "</dc:lastModifiedBy><dcterms:modified>" + year + "-01-17T18:08:30Z</dcterms:modified>"
+	}
+	part := sw.New("part.SLDPRT")
+	part.Streams = map[string][]byte{
+		"docProps/core.xml": []byte("<cp:coreProperties>" + entry("a", "2020") + entry("b", "2022") + entry("c", "2021") + "</cp:coreProperties>"),
+	}
+	project(t, part).Call("document_info", Args{"filePath": "part.SLDPRT"}).Has("savedBy", "b").Has("savedAt", "2022-01-17T18:08:30Z")
+}
