@@ -45,7 +45,8 @@ func TestWhatIsLeftOutAndSaidSo(t *testing.T) {
 	motor.Active().Flags = sldfile.HidesChildren
 	group := sw.New("group.SLDASM", part)
 	top := sw.New("top.SLDASM", motor).Add(sw.Component{Of: part, Hidden: true}, sw.Component{Of: part, Envelope: true},
-		sw.Component{Of: group, Excluded: true}, sw.Component{Of: group, Suppressed: true}, sw.Component{Of: sw.New("gone.SLDPRT"), Suppressed: true})
+		sw.Component{Of: group, Excluded: true}, sw.Component{Of: group, Suppressed: true}, sw.Component{Of: sw.New("gone.SLDPRT"), Suppressed: true},
+		sw.Component{Of: sw.New("jig.SLDPRT"), Excluded: true})
 	u := project(t, part, motorPart, motor, group, top)
 	reply := bomOf(u, "top.SLDASM", nil).Has("missingFiles", []any{})
 	Equal(t, "rows", quantities(reply), []string{"motor|1", "part|1"})

@@ -154,7 +154,7 @@ func TestCheck(t *testing.T) {
 	if err := xml.Unmarshal(u.Read("junit.xml"), &junit); err != nil || len(junit.Failures) != 6 {
 		t.Fatalf("%v in %s", err, u.Read("junit.xml"))
 	}
-	Equal(t, "a failure", junit.Failures[1].Message, "top.SLDASM needs lost.SLDPRT, which was not found")
+	Equal(t, "a failure", junit.Failures[1].Message, "top.SLDASM needs lost.SLDPRT, which could not be found")
 
 	u.Write("swx.toml", []byte(settings+"[check.rules]\nunreadable = 'off'\nno-drawing = 'error'\n"))
 	u.Call("check", nil).Has("findings.0.rule", "missing-reference").Has("findings.5.rule", "no-drawing").Has("errors", 6)

@@ -273,7 +273,7 @@ func unlessEmpty(s string) *string {
 
 func (b *builder) noteMissing(root *design.Model) {
 	seen := map[*design.File]bool{}
-	for _, model := range design.Models(root) {
+	for _, model := range design.CountedModels(root) {
 		file := model.File
 		if seen[file] || (file.Status != design.Missing && file.Status != design.Library) {
 			continue

@@ -24,7 +24,7 @@ type rule struct {
 func rules() []rule {
 	return []rule{
 		{"unreadable", Error, (*checker).unreadable},
-		{"missing-reference", Error, func(c *checker) { c.lacking(design.Missing, "needs %s, which was not found") }},
+		{"missing-reference", Error, func(c *checker) { c.lacking(design.Missing, "needs %s, which could not be found") }},
 		{"ambiguous-reference", Error, (*checker).ambiguous},
 		{"same-name", Error, (*checker).sameName},
 		{"duplicate-part-number", Error, (*checker).duplicateNumbers},

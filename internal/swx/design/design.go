@@ -110,13 +110,22 @@ type Instance struct {
 
 // Models lists root and each model that it uses unsuppressed, once, parents before children.
 func Models(root *Model) []*Model {
+	return modelsThrough(root, func(i Instance) bool { return !i.Suppressed })
+}
+
+// CountedModels is Models without what a BOM leaves out.
+func CountedModels(root *Model) []*Model {
+	return modelsThrough(root, func(i Instance) bool { return !i.Suppressed && !i.ExcludedFromBOM && !i.Envelope })
+}
+
+func modelsThrough(root *Model, follows func(Instance) bool) []*Model {
 	var childrenFirst []*Model
 	seen := map[*Model]bool{}
 	var visit func(*Model)
 	visit = func(m *Model) {
 		seen[m] = true
 		for _, instance := range slices.Backward(m.Components) {
-			if !instance.Suppressed && !seen[instance.Model] {
+			if follows(instance) && !seen[instance.Model] {
 				visit(instance.Model)
 			}
 		}
