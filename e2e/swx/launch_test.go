@@ -141,9 +141,12 @@ func TestPollingAndSimultaneousStartsInvokeOneLauncher(t *testing.T) {
 	s := cold(t, everyRoute(pc.Script{SignIn: true}))
 	var calls sync.WaitGroup
 	launched := make(chan any, 20)
-	for range cap(launched) {
-		calls.Go(func() { launched <- s.start().Has("stillLaunching", true).Get("launchedNow") })
-	}
+	s.pc(func(*pc.PC) { // which stands still, so that every call has seen no launch before any begins one
+		for range cap(launched) {
+			calls.Go(func() { launched <- s.start().Has("stillLaunching", true).Get("launchedNow") })
+		}
+		Await(t, "all calls are under way", func() bool { return len(s.Call("progress", nil).Get("active").([]any)) == cap(launched) })
+	})
 	calls.Wait()
 	close(launched)
 	counts := map[any]int{}
