@@ -76,6 +76,20 @@ func TestHowReferencesAreFound(t *testing.T) {
 	u.With("SWX_TOOLBOX="+u.Path("toolbox")).Call("references", top).Has("libraryParts", []any{})
 }
 
+func TestReferencesFromARenamedFolder(t *testing.T) {
+	panel := sw.New(`Robot\Panels\panel.SLDPRT`)
+	u := project(t, panel, sw.New(`Robot\Assemblage\top.SLDASM`, panel))
+	rename := func(from, to string) {
+		if err := os.Rename(u.Path(from), u.Path(to)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	rename("Robot/Assemblage", "Robot/Assembly")
+	bomOf(u, "Robot/Assembly/top.SLDASM", nil).Has("parts.0.filePath", u.Path("Robot/Panels/panel.SLDPRT"))
+	rename("Robot", "Documents") // nothing now shows that the folder above belongs to the project
+	bomOf(u, "Documents/Assembly/top.SLDASM", nil).Has("missingFiles", []string{"panel.SLDPRT"})
+}
+
 func TestCreationTimeTellsNamesakesApart(t *testing.T) {
 	right, wrong := at(`D:\Part1.SLDPRT`).With(sw.Properties{"Description": "right"}), at(`D:\Part1.SLDPRT`)
 	right.Created, wrong.Created = 1000, 2000

@@ -85,9 +85,10 @@ func (p *Project) nearby(parent place, stored []string) []string {
 	for range climb {
 		base = filepath.Dir(base)
 	}
-	// The way may leave the project's folders only through ones that still have their author's names.
+	// The way may leave the project's folders only through ones, or into one, that still have their author's names.
 	inProject := slices.ContainsFunc(p.folders, func(folder string) bool { return IsUnder(folder, base) })
-	sameLayout := base != filepath.Dir(base) && sharedTail(segments(dir), storedDir) >= climb
+	namesKept := sharedTail(segments(dir), storedDir) >= climb || sharedTail(segments(base), storedDir[:common]) > 0
+	sameLayout := base != filepath.Dir(base) && namesKept
 	var relative string
 	if common > 0 && (inProject || sameLayout) {
 		relative = p.descend(base, stored[common:]...)
