@@ -1,6 +1,8 @@
 package swx
 
 import (
+	"path/filepath"
+	"strings"
 	"testing"
 
 	. "deskhand/e2e/harness"
@@ -70,4 +72,18 @@ func TestALateTidyUpWaitsForTheUser(t *testing.T) {
 	s.Call("state", nil).Has("userBusy", nil)
 	Equal(t, "swx's own sketch", s.world().Named("Part3").Sketching, 0)
 	Equal(t, "the user's work and options", s.theirs(names...), before)
+}
+
+func TestEditsToAFileThatACallLeftOpenAreKept(t *testing.T) {
+	s := simulated(t)
+	s.makePlate("theirs.SLDPRT")
+	s.Call("docs", nil).OK()
+	s.mishap("SaveAs3", sim.HostDies, 0)
+	s.mishap("StartupProcessCompleted", sim.HostDies, 1) // that is the host which follows at once
+	s.Call("export", Args{"filePath": "theirs.SLDPRT", "source": "simulator", "outputPath": "x.step"}).Refused("com_host_crashed")
+	Equal(t, "documents", s.titles(), []string{"theirs.SLDPRT"})
+
+	s.user(func(w *sim.World) { w.Named("theirs.SLDPRT").Touch() })
+	s.Call("docs", nil).Has("documents", []any{})
+	Contains(t, strings.Join(s.List(filepath.Join(s.simDir, "discarded")), " "), "theirs.SLDPRT")
 }

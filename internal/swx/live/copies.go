@@ -89,8 +89,14 @@ func (s *Session) requireActive(configuration string) error {
 }
 
 // closeBorrowed also forgets what went with the document, and removes the file of a copy.
-func (s *Session) closeBorrowed(d Document) error {
-	if err := s.close(d, keepEdits); err != nil {
+func (s *Session) closeBorrowed(d Document) (err error) {
+	throwAway := within(s.throwAways().Dir, d.Identity.Path)
+	if s.inherited && !throwAway { // it has stood open, and the user may have worked in it
+		_, err = s.discard(d, keepEdits)
+	} else {
+		err = s.close(d, keepEdits)
+	}
+	if err != nil {
 		return err
 	}
 	open, err := s.Documents()
@@ -100,7 +106,7 @@ func (s *Session) closeBorrowed(d Document) error {
 	s.Claimed = keep(s.Claimed, func(c guard.Claim) bool {
 		return slices.ContainsFunc(open, func(o Document) bool { return o.Is(c.Identity) })
 	})
-	if within(s.throwAways().Dir, d.Identity.Path) {
+	if throwAway {
 		_ = os.Remove(d.Identity.Path) // it is ours alone, and of no further use
 	}
 	return nil
