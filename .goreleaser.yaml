@@ -16,7 +16,7 @@ builds:
     id: pup
     main: ./cmd/pup
     binary: pup
-  # These are vetted, but no test can run them.
+  # These are vetted, but no test runs them.
   - &untested
     <<: *program
     id: swx-untested
