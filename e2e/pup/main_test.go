@@ -87,16 +87,22 @@ func newBrowser(t *testing.T, env ...string) *browser {
 
 func newBrowserOn(t *testing.T, display string, env ...string) *browser {
 	chromium := harness.Tool(t, "chromium")
-	b := &browser{t: t, mux: http.NewServeMux()}
-	b.site = httptest.NewServer(b.mux)
-	t.Cleanup(func() {
-		b.site.CloseClientConnections()
-		b.site.Close()
-	})
+	b := &browser{t: t}
+	b.openSite()
 	b.User = program.User(t, append([]string{"DISPLAY=" + display, "PUP_BROWSER=" + chromium}, env...)...)
 	t.Cleanup(func() { b.Call("close_window", args{"all": true, "beforeUnload": "accept"}).OK() })
 	b.door = sync.OnceValue(func() *harness.MCPDoor { return b.MCP() })
 	return b
+}
+
+// openSite gives the test a web site with no pages yet.
+func (b *browser) openSite() {
+	b.mux = http.NewServeMux()
+	b.site = httptest.NewServer(b.mux)
+	b.t.Cleanup(func() {
+		b.site.CloseClientConnections()
+		b.site.Close()
+	})
 }
 
 // in is the same user within a subtest.

@@ -9,7 +9,7 @@ import (
 	"deskhand/e2e/harness"
 )
 
-// Starting a browser costs more than most tests do. Each of these gets a new session and an empty
+// Starting a browser costs more than most tests do. Each of these gets a new session, site and
 // folder, in a browser that an earlier one has finished with.
 func TestShared(t *testing.T) {
 	t.Parallel()
@@ -65,6 +65,7 @@ func TestShared(t *testing.T) {
 func (b *browser) afresh(t *testing.T, session string) *browser {
 	b = b.in(t)
 	b.Dir, b.session = t.TempDir(), session
+	b.openSite()
 	b.door = sync.OnceValue(func() *harness.MCPDoor { return b.MCP() })
 	b.do("open_window", args{"sessionId": session, "profile": "default"})
 	for _, other := range b.status().Sessions {
