@@ -9,7 +9,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"runtime/debug"
 	"slices"
 	"strings"
@@ -80,10 +79,9 @@ func RaceDetector() bool {
 }
 
 // Root is the top folder of the checkout.
-func Root() string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Dir(filepath.Dir(filepath.Dir(here)))
-}
+var Root = sync.OnceValue(func() string {
+	return strings.TrimSpace(string(Must(exec.Command("go", "list", "-m", "-f", "{{.Dir}}").Output())))
+})
 
 // dependOnSources shows go test's cache that these tests depend on the program's sources.
 var dependOnSources = sync.OnceFunc(func() {

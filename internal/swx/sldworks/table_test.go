@@ -151,8 +151,7 @@ func TestCallsMatchTheAPI(t *testing.T) {
 		}
 	}
 	e.calls, o.err = 0, nil
-	for range (Doc{o}).Features() { // the examiner checks the walk
-	}
+	_ = slices.Collect((Doc{o}).Features()) // the examiner checks the walk
 	for _, r := range reads {
 		var args []any
 		for _, letter := range r.args {
