@@ -73,7 +73,7 @@ func TestRelease(t *testing.T) {
 			"BOM.xlsx", "PDF/SB-100-A.pdf", "STEP/SB-101-B.step", "STEP/SB-102-A.step", "STEP/SB-103-A.step", "STEP/SB-111-A.step",
 			"STL/SB-101-B.stl", "STL/SB-102-A.stl", "STL/SB-103-A.stl", "STL/SB-111-A.stl", "review.html",
 		})
-		if strings.Contains(files["manifest.json"], filepath.Base(filepath.Dir(s.Dir))) {
+		if strings.Contains(files["manifest.json"], "TestRelease") { // as the path of every folder of this test does
 			t.Error("the manifest names a folder of this machine")
 		}
 		Contains(t, exportedModel(files["STEP/SB-111-A.step"]), `"Configurations":[{"Material":"POM","Name":"Default"`)
