@@ -33,6 +33,8 @@ type solidworks struct {
 	sessions sessions
 	badge    drivingBadge
 	views    watch.Server
+	// supervising ends before the server does, so that no step of a launch overlaps the next server.
+	supervising sync.WaitGroup
 	// owned guards the server's own record of what swx made and opened.
 	owned sync.Mutex
 }

@@ -183,7 +183,7 @@ func (sw *solidworks) launchIfAbsent(call *verb.Call) (launched bool, err error)
 		return requireReason(call)
 	})
 	if supervise != nil {
-		go supervise()
+		sw.supervising.Go(supervise)
 	}
 	return supervise != nil, err
 }

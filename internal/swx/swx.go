@@ -31,7 +31,7 @@ func Main() int {
 		Gates:         []verb.Gate{disturbGate},
 		Start:         func(ctx context.Context, hosted bool) { sw.life = ctx; sw.ab.Start(hosted) },
 		Holds:         func() bool { return sw.launches.Busy() || sw.views.Holds() },
-		Stop:          sw.host.Stop,
+		Stop:          func() { sw.supervising.Wait(); sw.host.Stop() },
 	}
 	sw.program = program
 	return bridge.Main(program, bridge.Listing{
