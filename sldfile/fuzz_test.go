@@ -27,6 +27,7 @@ func readEverything(data []byte) {
 		_, _ = file.Features(c)
 		_, _ = file.Equations(c)
 		_, _ = file.Mates(c)
+		_, _ = file.Derivations(c)
 		file.MeshIsCurrent(c)
 	}
 	_, _ = file.Properties()

@@ -21,6 +21,8 @@ type Tree struct {
 	Roots []*Model
 	// Bases are the models that the document's own features derive from.
 	Bases []*Model
+
+	external []externalFeature
 }
 
 // Model is a file in one configuration.
@@ -113,7 +115,7 @@ func parseTree(data []byte) (*Tree, error) {
 		case "swReference":
 			current.Components = append(current.Components, p.component())
 		case "swExtFeature":
-			p.tree.Bases = append(p.tree.Bases, entryOf(p.models, p.number("swModelRef")))
+			p.externalFeature()
 		case "swConfiguration":
 			c := Configuration{Name: p.attribute("swName"), ID: p.number("swID"), Active: p.yes("swMostRecentConfiguration")}
 			if !isInternal(c.Name) {
@@ -170,6 +172,14 @@ func (p *treeParser) model() *Model {
 	model.Stamp = p.number("swLastModifiedStamp")
 	model.ChangedByFeatures = p.raw("swAssemblyFeatureEffectedComponents") != ""
 	return model
+}
+
+func (p *treeParser) externalFeature() {
+	e := externalFeature{
+		id: p.number("swID"), name: p.attribute("swName"), kind: p.attribute("swFeatureType"), configuration: p.attribute("swConfigurationName"),
+		suppressed: p.number("swSuppressed") != 0, model: entryOf(p.models, p.number("swModelRef")),
+	}
+	p.tree.Bases, p.tree.external = append(p.tree.Bases, e.model), append(p.tree.external, e)
 }
 
 func (p *treeParser) component() Component {

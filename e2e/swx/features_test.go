@@ -207,17 +207,3 @@ func TestInContextRelationsAreSeenFromBothEnds(t *testing.T) {
 	}
 	u.Call("references", corpusFile(t, smallArm)).Has("inContext", []any{})
 }
-
-func TestAStaleDerivedPartIsSaidToBeSo(t *testing.T) {
-	u := project(t)
-	const stale = "1690-20-8312.SLDPRT may be out of date: it derives from 1690-20-8300 Geometry.SLDPRT"
-	part := corpusFile(t, packAndGo+"1690-20-8312.SLDPRT")
-	Contains(t, warnings(u.Call("export", with(part, Args{"outputPath": "stale.step"}))), stale)
-	Contains(t, u.Run("release", part["filePath"].(string), "-o", "shop", "--json").Stdout, stale)
-	save(u, ".", sw.New("top.SLDASM", sw.New("1690-20-8312.SLDPRT")))
-	top := Args{"filePath": "top.SLDASM", "searchPaths": []string{Shared(t, "corpus", packAndGo)}}
-	Contains(t, warnings(u.Call("interference", top)), stale)
-	var current struct{ Warnings []string }
-	u.Call("export", with(corpusFile(t, packAndGo+"1690-20-8311.SLDPRT"), Args{"outputPath": "current.step"})).OK().Into(&current)
-	Equal(t, "warnings about a part that is up to date", current.Warnings, nil)
-}

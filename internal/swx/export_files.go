@@ -117,6 +117,9 @@ func exportSheets(ctx context.Context, call *verb.Call, in exportIn, path, forma
 			return out, verb.Fail(codes.ExportFailed, "%s gives no cutting file: %w", name, err).WithHint("Export it as STEP instead.")
 		}
 		out.Answer, sheets = part.Answer(), []*sheet.Sheet{cut.Sheet}
+		if why := part.Root.Shape.Stale(); why != "" {
+			out.Omitted = append(out.Omitted, report.Unchecked{Name: name, FileName: name, Why: why})
+		}
 		out.Blank = &blankOut{[2]float64{mesh.Round(cut.Size.X, 3), mesh.Round(cut.Size.Y, 3)}, mesh.Round(cut.ThicknessMm, 4), cut.Bends}
 	}
 	for _, flaw := range sheetfile.Flaws(format, sheets...) {

@@ -27,9 +27,6 @@ type document struct {
 	users []*document
 	// partlyVerified is set for a file whose format has no checksum for most of its content.
 	partlyVerified bool
-	// For a part with one master, these say which state of that it was built from.
-	masterConfiguration string
-	masterStamp         int
 }
 
 func (d *document) title() string { return design.TitleOf(filepath.Base(d.path)) }
@@ -37,18 +34,6 @@ func (d *document) title() string { return design.TitleOf(filepath.Base(d.path))
 // assemblies are those of its users that hold it.
 func (d *document) assemblies() []*document {
 	return slices.DeleteFunc(slices.Clone(d.users), func(user *document) bool { return user.kind != sldfile.Assembly })
-}
-
-// readMaster leaves the stamp at 0 if it cannot be read. The check of the whole file then says why.
-func (d *document) readMaster(file *sldfile.File) {
-	active := slices.IndexFunc(d.variants, func(v project.Variant) bool { return v.Active })
-	if len(d.needs) != 1 || active < 0 {
-		return
-	}
-	d.masterStamp, _ = file.MasterStamp(d.variants[active].Configuration)
-	if tree, err := file.Tree(); err == nil && len(tree.Bases) > 0 {
-		d.masterConfiguration = tree.Bases[0].Configuration.Name
-	}
 }
 
 // read reads the project, and keeps the documents that the rules are to see together.
@@ -133,7 +118,6 @@ func (c *checker) readDocument(path string) (*document, error) {
 	switch d.kind {
 	case sldfile.Part:
 		d.materials, failures[2] = file.Materials()
-		d.readMaster(file)
 	case sldfile.Drawing:
 		d.tables, failures[2] = file.Tables()
 	}

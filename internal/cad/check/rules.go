@@ -160,17 +160,34 @@ func (c *checker) noDrawing() {
 }
 
 func (c *checker) staleDerivedParts() {
-	for _, d := range c.documents {
-		masters := c.usedBy(d)
-		if d.masterStamp == 0 || len(masters) != 1 || masters[0].kind != sldfile.Part {
-			continue
+	derived := slices.DeleteFunc(slices.Clone(c.documents), func(d *document) bool {
+		return d.kind != sldfile.Part || len(d.needs) == 0 || !c.inScope(d.path)
+	})
+	ahead := make([][]project.Master, len(derived))
+	_ = c.Each(c.ctx, "checking derived parts", len(derived), func(i int) { ahead[i] = c.mastersAhead(derived[i]) }) // run asks the context
+	for i, d := range derived {
+		for _, master := range ahead[i] {
+			c.reportAbout(d.path, c.Relative(master.Path), master.Verdict("%s"))
 		}
-		for _, v := range masters[0].variants {
-			if (v.Name == d.masterConfiguration || len(masters[0].variants) == 1) && v.Stamp() > d.masterStamp {
-				c.reportAbout(d.path, c.Relative(masters[0].path), "derives from %s, which has changed since the part was last rebuilt")
+	}
+}
+
+// mastersAhead passes over damage, which another rule reports.
+func (c *checker) mastersAhead(d *document) (ahead []project.Master) {
+	file, err := project.Open(d.path)
+	if err != nil {
+		return nil
+	}
+	defer file.Close()
+	for _, v := range d.variants {
+		masters, _ := c.Masters(file, d.path, v.Configuration)
+		for _, master := range masters {
+			if master.IsAhead() && !slices.Contains(ahead, master) {
+				ahead = append(ahead, master)
 			}
 		}
 	}
+	return ahead
 }
 
 // staleDrawings goes by the times in the files, since a checkout or a copy changes those on disk.

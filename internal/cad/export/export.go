@@ -2,6 +2,7 @@
 package export
 
 import (
+	"cmp"
 	"context"
 	"io"
 
@@ -43,7 +44,7 @@ func Check(root *scene.Node, format string) (flaws []Flaw, something bool) {
 		default:
 			why, something = n.Shape.Doubt, true
 		}
-		if why != "" {
+		if why = cmp.Or(why, n.Shape.Stale()); why != "" {
 			flaws = append(flaws, Flaw{n, why})
 		}
 		for _, child := range n.Children {

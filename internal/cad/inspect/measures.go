@@ -131,6 +131,9 @@ func (s Design) Interferences(ctx context.Context, least clash.Threshold, includ
 	out := report.Interferences{Answer: s.Answer(), Interferences: []report.Clash{}}
 	var solids []*scene.Node
 	solids, out.Unchecked = Usable(s.Parts, (*scene.Node).NotSolid)
+	// The overlaps of a stale part are listed, but the assembly is not known to be clear without them.
+	_, stale := Usable(solids, func(n *scene.Node) string { return n.Shape.Stale() })
+	out.Unchecked = append(out.Unchecked, stale...)
 	clashes, err := clash.Find(ctx, solids, least, s.Project.Each)
 	out.ThreadCount = new(0)
 	clashes = slices.DeleteFunc(clashes, func(c clash.Clash) bool {

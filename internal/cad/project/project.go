@@ -41,6 +41,7 @@ type Project struct {
 	mentions    memo[string, mentions]
 	checksums   memo[string, string]
 	searches    memo[search, binding]
+	solids      memo[masterKey, []solid]
 }
 
 // NewProject opens the project that dir is part of.

@@ -67,9 +67,11 @@ func Load(ctx context.Context, proj *project.Project, d *design.Design, needs Ne
 	s.Parts, s.leaves = s.Root.Parts(), s.Parts
 	painted := slices.ContainsFunc(s.Shapes, func(shape *Shape) bool { return shape.Color != nil && *shape.Color != sldfile.DefaultColor })
 	for _, shape := range s.Shapes {
-		if shape.Painted = painted; shape.ChangedMaster != "" {
-			s.Warnings.Add("%s may be out of date: it derives from %s, which has changed since the part was last rebuilt.",
-				shape.Model.File.Name, shape.ChangedMaster)
+		shape.Painted = painted
+		for _, master := range shape.Masters {
+			if master.State != project.MasterUnchanged {
+				s.Warnings.Add("%s %s.", shape.Model.File.Name, master.Verdict(master.Name))
+			}
 		}
 		switch name := shape.Model.File.Name; {
 		case shape.Doubt != "":

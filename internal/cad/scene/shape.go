@@ -38,8 +38,8 @@ type Shape struct {
 	// Patches are those that the meshes of exact bodies refer to, and Tolerance is how far they may be from them.
 	Patches   []*brep.Patch
 	Tolerance float64
-	// ChangedMaster names the part that this one derives from, if that has changed since this one was rebuilt.
-	ChangedMaster string
+	// Masters are the parts that it derives from, the worst first.
+	Masters []project.Master
 	// StoredKg is the weight that the file records, and Color its main colour. Either may be nil.
 	StoredKg *float64
 	Color    *sldfile.Color
@@ -88,10 +88,25 @@ func (s *Shape) open(ctx context.Context, proj *project.Project, needs Needs) {
 			defer file.Close()
 			s.Problem = ""
 			s.Read(ctx, file, needs)
-			s.ChangedMaster = proj.ChangedMaster(file, s.Model)
+			s.findMasters(proj, file)
 		}
 	}
 	s.Inexact = cmp.Or(s.Inexact, s.Problem)
+}
+
+// findMasters passes over damage, which Read has met too.
+func (s *Shape) findMasters(proj *project.Project, file *sldfile.File) {
+	if c, err := project.SelectConfiguration(file, s.Model.File.Path, s.Model.Configuration); err == nil {
+		s.Masters, _ = proj.Masters(file, s.Model.File.Path, c)
+	}
+}
+
+// Stale says why a derived part's shape cannot be trusted, or gives "". A nil shape is not stale.
+func (s *Shape) Stale() string {
+	if s == nil || len(s.Masters) == 0 || !s.Masters[0].IsAhead() {
+		return ""
+	}
+	return "it " + s.Masters[0].Verdict(s.Masters[0].Name)
 }
 
 // Read fills the shape from its file, in its model's configuration.

@@ -129,6 +129,8 @@ func (r *run) choose(ctx context.Context) error {
 			r.leaveOut(it, "its file is missing", it.kinds()...)
 		case !row.PropertiesKnown && len(r.in.Filter) > 0:
 			r.leaveOut(it, "its properties cannot be read, so the filter cannot be applied", it.kinds()...)
+		case r.ShapeOf(row.Model).Stale() != "":
+			r.leaveOut(it, r.ShapeOf(row.Model).Stale(), it.kinds()...)
 		default:
 			r.items, drawn = append(r.items, it), append(drawn, row.Model)
 		}
