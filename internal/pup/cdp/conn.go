@@ -167,6 +167,10 @@ func (p Pending[R]) Wait(ctx context.Context) (result R, err error) {
 			}
 			return result, fmt.Errorf("%s: %w", p.method, refusal)
 		}
+		if large, ok := any(&result).(json.Unmarshaler); ok { // json.Unmarshal would first read it all once more
+			err := large.UnmarshalJSON(m.Body)
+			return result, err
+		}
 		err := json.Unmarshal(m.Body, &result)
 		return result, err
 	case <-p.conn.done:

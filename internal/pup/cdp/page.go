@@ -1,5 +1,10 @@
 package cdp
 
+import (
+	"bytes"
+	"encoding/base64"
+)
+
 // The Page, Inspector, Emulation and IO domains.
 const (
 	PageEnable               Command[None, None]                 = "Page.enable"
@@ -175,8 +180,13 @@ type Capture struct {
 }
 
 // Image is an encoded picture.
-type Image struct {
-	Data []byte `json:"data"`
+type Image struct{ Data []byte }
+
+// UnmarshalJSON cuts the data out of its object, since parsing it as a JSON string takes ten times as long.
+func (i *Image) UnmarshalJSON(body []byte) (err error) {
+	encoded := bytes.TrimSuffix(bytes.TrimPrefix(body, []byte(`{"data":"`)), []byte(`"}`))
+	i.Data, err = base64.StdEncoding.AppendDecode(nil, encoded)
+	return err
 }
 
 // Print asks for a PDF. Paper is in inches.

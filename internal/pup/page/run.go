@@ -30,15 +30,15 @@ func (t *Tab) Run(ctx context.Context, limit time.Duration, work func(context.Co
 func (t *Tab) runEvenIfCrashed(parent context.Context, limit time.Duration, work func(context.Context) error) error {
 	ctx, cancel := context.WithCancelCause(parent)
 	defer cancel(nil)
-	t.mu.Lock()
-	switch {
-	case t.gone != nil:
-		cancel(t.gone)
-	case t.dialog != nil:
-		cancel(t.errDialog())
-	}
-	t.interrupts[&cancel] = true
-	t.mu.Unlock()
+	t.mu.Change(func() {
+		switch {
+		case t.gone != nil:
+			cancel(t.gone)
+		case t.dialog != nil:
+			cancel(t.errDialog())
+		}
+		t.interrupts[&cancel] = true
+	})
 	defer t.mu.Change(func() { delete(t.interrupts, &cancel) })
 	if ctx.Err() != nil {
 		return context.Cause(ctx)

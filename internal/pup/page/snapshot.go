@@ -47,6 +47,7 @@ func (t *Tab) outline(ctx context.Context, method string, v view) (lines []line,
 
 func (t *Tab) outlineOf(ctx context.Context, d *document, method string, request viewRequest) ([]line, error) {
 	if method == "snapshot" {
+		d.outlined.Store(true)
 		if err := d.learnListeners(ctx); err != nil {
 			return nil, err
 		}

@@ -1,7 +1,7 @@
 // What pup may ask of a frame.
 
 const methods = {
-  locate, nextChange, nextFrame, secretsInPage, showRefs, showsText, disarm, watchInput,
+  locate, nextChange, nextFrame, rehearse, secretsInPage, showRefs, showsText, disarm, watchInput,
   aim, aimAndExpect, expectPointer, outOfFrame, reveal, scrollResult, viewportMiddle, watchScroll,
   acceptsDrop, animationsEnded, atEdge, endDrop, watchDrop,
   beginPress, beginTyping, pasteInEditor, pick, readBack, readEditor, requireFocus, selectionSettled,

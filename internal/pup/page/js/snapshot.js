@@ -246,6 +246,11 @@ function snapshot({ id, interactive }) {
   return lines;
 }
 
+/** A second snapshot takes half as long as the first, whose code is not yet compiled. A large page is not held up for that. */
+function rehearse() {
+  if (document.getElementsByTagName("*").length < 5000) snapshot({});
+}
+
 /** What the password fields hold, so that pup can keep it out of all that it reports. @returns {string[]} */
 const secretsInPage = () => descendants(document).filter(isSecret).map(textIn).filter(Boolean);
 
