@@ -13,8 +13,11 @@ const pause = 15 * time.Millisecond
 func (t *Tab) prepare(ctx context.Context) {
 	ctx, cancel := context.WithTimeout(ctx, frameLimit)
 	defer cancel()
+	if !t.awaitPause(ctx) {
+		return
+	}
 	doc, err := t.document(ctx, t.main)
-	if err != nil || !t.awaitPause(ctx) || doc.outlined.Swap(true) {
+	if err != nil || doc.outlined.Swap(true) {
 		return
 	}
 	if doc.learnListeners(ctx) == nil {

@@ -96,6 +96,7 @@ function gather(node, into, around) {
 
 /** Pages hide from screen readers the icons that only a mouse can use. @param {Element} hidden @param {Gatherer} into */
 function gatherUnannounced(hidden, into) {
+  if (hidden.matches("[class*=scrollbar], [class*=minimap]")) return; // scroll does what these do
   const parts = [hidden, ...hidden.querySelectorAll("*")];
   const icon = parts.length < 10 && parts.find((part) => listensForItself(part) && !isEditable(part) && isVisible(part));
   if (icon) into.add([{ role: "clickable", name: "", ownName: nameOf(icon), state: "", element: icon, children: [] }]);
