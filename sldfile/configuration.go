@@ -1,6 +1,7 @@
 package sldfile
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"slices"
@@ -60,6 +61,9 @@ func (f *File) Configurations() ([]Configuration, error) {
 	if configurations := parseConfigurations(data, f.Version()); configurations != nil {
 		return configurations, nil
 	}
+	if slices.Contains(f.Streams(), "Contents/config-0") { // spelled so only by the importer of assemblies
+		return f.importedConfiguration()
+	}
 	// A newer release may have changed the record. The XML says the same, less the notes.
 	tree, err := f.Tree()
 	if errors.Is(err, ErrAbsent) || (err == nil && len(tree.Roots) == 0) {
@@ -73,6 +77,17 @@ func (f *File) Configurations() ([]Configuration, error) {
 		configurations = append(configurations, root.Configuration)
 	}
 	return configurations, nil
+}
+
+// importedConfiguration reads a part that was written during the import of an assembly, and never opened. It has one.
+func (f *File) importedConfiguration() ([]Configuration, error) {
+	data, err := f.optional("Contents/CMgr", MaxOtherBytes)
+	_, rest, _ := bytes.Cut(data, []byte("moPartConfiguration_c\xFF\xFF\x01\x00\x0C\x00moNodeName_c"))
+	in := cursor{data: rest}
+	if name := in.string(); !in.failed {
+		return []Configuration{{Name: name, Active: true}}, nil
+	}
+	return nil, cmp.Or(err, damaged("it lists no configuration"))
 }
 
 // parseConfigurations gives nil for a stream that is not laid out as we know it.
