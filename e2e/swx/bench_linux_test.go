@@ -228,12 +228,17 @@ func BenchmarkBOMInsideALargeTree(b *testing.B) {
 
 // BenchmarkCheckSinceAgainstAFullCheck changes one part of the corpus's largest project, by putting a byte after its end.
 func BenchmarkCheckSinceAgainstAFullCheck(b *testing.B) {
+	b.Run("the ventilator", func(b *testing.B) { checkSinceAgainstAFullCheck(b, "ambovent-2018-2020") })
+	b.Run("every project", func(b *testing.B) { checkSinceAgainstAFullCheck(b, ".") })
+}
+
+func checkSinceAgainstAFullCheck(b *testing.B, folder string) {
 	u := swx.User(b)
-	if err := os.CopyFS(u.Path("project"), os.DirFS(Shared(b, "corpus", "ambovent-2018-2020"))); err != nil {
+	if err := os.CopyFS(u.Path(filepath.Join("project", folder)), os.DirFS(Shared(b, "corpus", folder))); err != nil {
 		b.Fatal(err)
 	}
 	commitAll(u)
-	part := filepath.Join("project", strings.TrimPrefix(packAndGo, "ambovent-2018-2020"), "1690-20-8311.SLDPRT")
+	part := filepath.Join("project", packAndGo, "1690-20-8311.SLDPRT")
 	u.Write(part, append(u.Read(part), 0))
 	timed := func(args ...string) func() time.Duration {
 		return func() time.Duration {

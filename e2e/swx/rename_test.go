@@ -1,12 +1,16 @@
 package swx
 
 import (
+	"crypto/sha256"
+	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"testing"
 
 	. "deskhand/e2e/harness"
+	"deskhand/internal/solidworks/host"
 	"deskhand/internal/solidworks/sim"
 	sw "deskhand/sldfile/sldtest"
 )
@@ -69,6 +73,7 @@ func TestARenameThatFailsIsUndone(t *testing.T) {
 
 func TestARenameWhoseServerIsKilled(t *testing.T) {
 	s, apply := readyToRename(t)
+	before := contentsOf(s.User, "cad")
 	for skip := range 2 {
 		server := s.serve()
 		s.mishap("ReplaceReferencedDocument", sim.OpensDialog, skip)
@@ -78,12 +83,13 @@ func TestARenameWhoseServerIsKilled(t *testing.T) {
 			t.Fatal(err)
 		}
 		s.awaitDialog()
+		Equal(t, "the new file, half way", contentsOf(s.User, "cad")["parts/new/dowel.SLDPRT"], before["parts/pin.SLDPRT"])
 		s.killHostAnd(server)
 		_ = blocked.Wait()
 		s.user(func(w *sim.World) { w.Dialog = "" })
-		s.User.Call("references", Args{"filePath": "cad/top.SLDASM"}).Has("complete", true)
+		Await(t, "the files are as they were", func() bool { return maps.Equal(contentsOf(s.User, "cad"), before) })
 	}
-	Contains(t, warnings(s.User.Call("rename", apply)), "has now been undone")
+	s.User.Call("rename", apply).OK()
 	Equal(t, "the files", contentsOf(s.User, "cad"), contentsOf(s.User, "wanted"))
 }
 
@@ -107,4 +113,14 @@ func TestRenameRefusesWhatItCannotKeepWhole(t *testing.T) {
 	Equal(t, "the files", contentsOf(u, "cad"), before)
 	move("cad").Has("needsSolidworks", false).Has("moves.0.to", u.Path("cad/pin.SLDPRT"))
 	u.Call("check", Args{"root": "cad"}).Has("passed", true).Has("filesChecked", 3)
+}
+
+func TestARenameThatAPowerCutLeftIsUndoneByTheNext(t *testing.T) {
+	s, apply := readyToRename(t)
+	s.Write("cad/parts/left.SLDPRT", []byte("half way"))
+	journal := fmt.Sprintf(`{"formatVersion": 1, "data": {"changes": [{"path": %q, "before": "", "after": "%x"}]}}`,
+		s.Path("cad/parts/left.SLDPRT"), sha256.Sum256([]byte("half way")))
+	s.Write(filepath.Join(s.DataDir, host.SimulatorFolder, "backups", "rename 1", "journal.json"), []byte(journal))
+	Contains(t, warnings(s.User.Call("rename", apply)), "has now been undone")
+	Equal(t, "the files", contentsOf(s.User, "cad"), contentsOf(s.User, "wanted"))
 }

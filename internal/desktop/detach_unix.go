@@ -12,3 +12,6 @@ func StartDetached(command *exec.Cmd) error {
 	command.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	return command.Start()
 }
+
+// InBackground is for a helper process. A terminal's interrupt does not reach it before its parent has decided.
+func InBackground() *syscall.SysProcAttr { return &syscall.SysProcAttr{Setpgid: true} }

@@ -89,3 +89,8 @@ func isThisUsers(process windows.Handle) bool {
 	ours, unknown := windows.GetCurrentProcessToken().GetTokenUser()
 	return err == nil && unknown == nil && theirs.User.Sid.Equals(ours.User.Sid)
 }
+
+// InBackground is for a helper process, which would otherwise open a console if its parent has none.
+func InBackground() *syscall.SysProcAttr {
+	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
+}

@@ -98,7 +98,7 @@ func (out checkOut) Caveat() string {
 		return ""
 	}
 	return "In " + text.Count(out.PartlyVerified, "file") +
-		" from 2014 or earlier, only the geometry has checksums, so other damage can go unseen."
+		" in the format of 2014 and earlier, only the geometry has checksums, so other damage can go unseen."
 }
 
 func (out checkOut) files(f check.Finding) string {

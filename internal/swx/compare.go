@@ -240,7 +240,7 @@ func (c *comparing) quantities(ctx context.Context) (err error) {
 		}
 		out.Warnings.Include(made.Warnings)
 		boms[side] = &made.BOM
-		lines[side], wanted.Type, wanted.Configuration = compare.Lines(&made.BOM), made.Type, orBlank(made.Configuration)
+		lines[side], wanted.Type, wanted.Configuration = compare.Lines(&made.BOM), made.Type, design.OrBlank(made.Configuration)
 	}
 	var unchecked []string
 	for side, path := range paths {
@@ -257,12 +257,9 @@ func (c *comparing) quantities(ctx context.Context) (err error) {
 }
 
 func (out *compareOut) readList(path string, proj *project.Project, in compareIn, own []compare.Line) ([]compare.Line, error) {
-	sheets, err := table.Read(path)
-	if errors.Is(err, table.ErrTooLarge) {
-		return nil, verb.Fail(verb.CodeLimitExceeded, "%s cannot be read: %w", path, err)
-	}
+	sheets, err := project.ReadTable(path)
 	if err != nil {
-		return nil, project.Explain(path, err)
+		return nil, err
 	}
 	named := proj.Settings.List
 	lines, columns, err := compare.ReadList(sheets, own, compare.Columns{
@@ -281,7 +278,7 @@ func (out compareOut) table() table.Table {
 		t.Header = t.Header[:len(t.Header)-1]
 	}
 	for _, change := range out.Changes {
-		row := table.Texts(string(change.Kind), change.PartNumber, change.Detail, orBlank(change.Before), orBlank(change.After), change.File)
+		row := table.Texts(string(change.Kind), change.PartNumber, change.Detail, design.OrBlank(change.Before), design.OrBlank(change.After), change.File)
 		t.Rows = append(t.Rows, row[:len(t.Header)])
 	}
 	return t

@@ -181,7 +181,7 @@ func (out propsOut) Print(p *text.Printer) {
 	for _, name := range slices.Sorted(maps.Keys(out.Properties)) {
 		from := "file"
 		if _, specific := out.ConfigurationProperties[name]; specific {
-			from = orBlank(out.Configuration)
+			from = design.OrBlank(out.Configuration)
 		}
 		rows = append(rows, []string{name, out.Properties[name], from, out.Formulas[name]})
 	}

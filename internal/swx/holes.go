@@ -6,6 +6,7 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/holes"
 	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/intent"
@@ -63,7 +64,7 @@ func (out holesOut) table() (header []string, rows [][]string) {
 	if header, rows = holes.Table(plain); slices.ContainsFunc(out.Holes, func(h namedHole) bool { return h.Feature != nil }) {
 		header = append(header, "Feature")
 		for i, hole := range grouped {
-			rows[i] = append(rows[i], orBlank(hole.Feature))
+			rows[i] = append(rows[i], design.OrBlank(hole.Feature))
 		}
 	}
 	return header, rows

@@ -222,14 +222,14 @@ func (out orderOut) Print(p *text.Printer) {
 	for _, l := range out.Lines {
 		row := []string{figureOrUnknown(l.Quantity), l.PartNumber, out.distinguishing(l)}
 		if !l.Bought {
-			toMake = append(toMake, append(row, orBlank(l.Material)))
+			toMake = append(toMake, append(row, design.OrBlank(l.Material)))
 			continue
 		}
 		packs := figureOrUnknown(l.Packs)
 		if l.PackSize != 1 {
 			packs += fmt.Sprintf(" x %g", l.PackSize)
 		}
-		toBuy = append(toBuy, append(row, orBlank(l.Supplier), packs, money(l.Cost, l.Currency)))
+		toBuy = append(toBuy, append(row, design.OrBlank(l.Supplier), packs, money(l.Cost, l.Currency)))
 	}
 	if toBuy != nil && out.OutputPath == "" {
 		p.Table([]string{"Needed", "To buy", "", "Supplier", "Order", "Cost"}, toBuy)
@@ -253,9 +253,9 @@ func (out orderOut) Print(p *text.Printer) {
 // distinguishing is a line's description, or its configuration where another line has its number.
 func (out orderOut) distinguishing(l *order.Line) string {
 	if slices.ContainsFunc(out.Lines, func(other *order.Line) bool { return other != l && other.PartNumber == l.PartNumber }) {
-		return orBlank(l.Configuration)
+		return design.OrBlank(l.Configuration)
 	}
-	return orBlank(l.Description)
+	return design.OrBlank(l.Description)
 }
 
 func (out orderOut) printCost(p *text.Printer) {
@@ -284,5 +284,5 @@ func money(amount *float64, currency *string) string {
 	if amount == nil {
 		return "?"
 	}
-	return strings.TrimSpace(fmt.Sprintf("%.2f %s", *amount, orBlank(currency)))
+	return strings.TrimSpace(fmt.Sprintf("%.2f %s", *amount, design.OrBlank(currency)))
 }

@@ -7,6 +7,7 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/client"
@@ -28,7 +29,7 @@ func (o physicalOut) Print(p *text.Printer) {
 		if of.StoredMassKg != nil {
 			stored = figure(of.StoredMassKg, 4)
 		}
-		return []string{name, figure(of.MassKg, 4), stored, figure(of.VolumeCm3, 3), figure(of.AreaCm2, 2), orBlank(of.Material)}
+		return []string{name, figure(of.MassKg, 4), stored, figure(of.VolumeCm3, 3), figure(of.AreaCm2, 2), design.OrBlank(of.Material)}
 	}
 	var rows [][]string
 	for _, name := range slices.Sorted(maps.Keys(o.Properties)) {

@@ -61,12 +61,6 @@ func relative(dir, path string) string {
 }
 
 // orBlank reads a value that may be absent.
-func orBlank(s *string) string {
-	if s == nil {
-		return ""
-	}
-	return *s
-}
 
 // figure prints an unknown as such.
 func figure(v *float64, decimals int) string {

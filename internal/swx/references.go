@@ -89,7 +89,7 @@ func runReferences(ctx context.Context, call *verb.Call, in referencesIn) (refer
 
 func noteDoubts(warnings *design.Warnings, need *project.Need) {
 	if need.Alternatives != nil {
-		warnings.Add("%s is ambiguous: %s was used, and not %s.", need.FileName, orBlank(need.FilePath), design.Some(need.Alternatives))
+		warnings.Add("%s is ambiguous: %s was used, and not %s.", need.FileName, design.OrBlank(need.FilePath), design.Some(need.Alternatives))
 	}
 	if need.Error != "" {
 		warnings.Add("%s, so what it needs may be unknown.", need.Error)

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/cobra"
+
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/cad/design"
@@ -178,4 +180,11 @@ func (out renameOut) Print(p *text.Printer) {
 		p.Line("The files as they were: %s", out.BackupPath)
 	}
 	printWarnings(p, out.Warnings)
+}
+
+func watchdogCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: rename.WatchdogCommand, Hidden: true, Args: cobra.ExactArgs(1),
+		RunE: func(command *cobra.Command, args []string) error { return rename.Watch(command.InOrStdin(), args[0]) },
+	}
 }

@@ -50,7 +50,7 @@ func Main() int {
 	return bridge.Main(program, bridge.Listing{
 		Name: "solidworks", DisplayName: "SOLIDWORKS", Category: "cad", Tags: []string{"solidworks", "cad", "bom"},
 		StatusVerb: "swx_readiness", HostApp: hostApp, HostAppPaths: installPaths(), Skills: []string{"swx", "solidworks-sign-in"},
-	}, hostCommand(), openCommand())
+	}, hostCommand(), openCommand(), watchdogCommand())
 }
 
 // verbs lists every verb, by category.

@@ -163,7 +163,7 @@ func (b *BOM) group(name string) {
 	slices.SortStableFunc(b.Rows, func(x, y *Row) int { return cmp.Compare(rank(x), rank(y)) })
 	for i, row := range b.Rows {
 		if i == 0 || rank(row) != rank(b.Rows[i-1]) {
-			b.Groups = append(b.Groups, Group{Value: unlessEmpty(row.Get(name))})
+			b.Groups = append(b.Groups, Group{Value: design.OrNull(row.Get(name))})
 		}
 		group := &b.Groups[len(b.Groups)-1]
 		row.Group = group.Value

@@ -233,8 +233,8 @@ func (b *builder) indent(assembly *design.Model, prefix string, level, parents i
 func RowOf(model *design.Model) *Row {
 	file := model.File
 	return &Row{
-		PartNumber: model.PartNumber, ComponentName: file.Title(), FileName: &file.Name, FilePath: unlessEmpty(file.Path),
-		Kind: file.Kind, Status: file.Status, Configuration: unlessEmpty(model.Configuration), Description: unlessEmpty(model.Description),
+		PartNumber: model.PartNumber, ComponentName: file.Title(), FileName: &file.Name, FilePath: design.OrNull(file.Path),
+		Kind: file.Kind, Status: file.Status, Configuration: design.OrNull(model.Configuration), Description: design.OrNull(model.Description),
 		Material: model.MaterialName(), MaterialKnown: model.MaterialKnown, Properties: model.Properties,
 		PropertiesKnown: model.Properties != nil, Model: model,
 	}
@@ -258,13 +258,6 @@ func (b *builder) addRow(item string, model *design.Model, instances, total int)
 	}
 	b.Rows = append(b.Rows, row)
 	return row
-}
-
-func unlessEmpty(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
 }
 
 func (b *builder) noteMissing(root *design.Model) {

@@ -21,7 +21,7 @@ func FromTable(table sldfile.Table, options Options) (*BOM, error) {
 		if row == nil {
 			continue
 		}
-		row.Configuration = unlessEmpty(configurationOf(line.Component))
+		row.Configuration = design.OrNull(configurationOf(line.Component))
 		each := options.Builds
 		if kind == Indented {
 			for len(indents) > 0 && indents[len(indents)-1] >= indent {
@@ -110,7 +110,7 @@ func (b *BOM) tableRow(columns []sldfile.Column, header, cells []string) (row *R
 			}
 		}
 	}
-	row.Description = unlessEmpty(row.Properties.Get(design.DescriptionNames...))
+	row.Description = design.OrNull(row.Properties.Get(design.DescriptionNames...))
 	amount, known := design.ParseAmount(quantity)
 	if row.QuantityKnown = known || quantity == "-"; row.QuantityKnown { // "-" is none in this configuration
 		row.Quantity = &amount

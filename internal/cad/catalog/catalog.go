@@ -46,12 +46,9 @@ type Terms struct {
 
 // Read takes every sheet that has a catalogue's headings.
 func Read(path string) (*Catalog, error) {
-	sheets, err := table.Read(path)
-	if errors.Is(err, table.ErrTooLarge) {
-		return nil, verb.Fail(verb.CodeLimitExceeded, "%s cannot be read: %w", path, err)
-	}
+	sheets, err := project.ReadTable(path)
 	if err != nil {
-		return nil, project.Explain(path, err)
+		return nil, err
 	}
 	c := &Catalog{byNumber: map[string][]*Entry{}}
 	if err := c.read(sheets); err != nil {

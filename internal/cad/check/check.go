@@ -52,8 +52,8 @@ type checker struct {
 	inScope func(path string) bool
 	bought  *bought.Rule
 
-	// isEarlier is set for the run on the revision in Since.
-	isEarlier bool
+	// later is the run on the work tree, in the run on the revision in Since.
+	later *checker
 
 	out Report
 	// running is the rule that is being applied, with its severity in this project.
@@ -112,7 +112,7 @@ func (c *checker) run(contents project.Contents, without ...string) error {
 			c.out.FilesChecked++
 		}
 	}
-	if c.Since != nil && !c.isEarlier && !c.Since.HasChanges() && !slices.ContainsFunc(contents.Paths, c.Since.IsChanged) {
+	if c.Since != nil && c.later == nil && !c.Since.HasChanges() && !slices.ContainsFunc(contents.Paths, c.Since.IsChanged) {
 		return nil
 	}
 	if err := c.read(contents); err != nil {
@@ -179,7 +179,7 @@ func (c *checker) rules() ([]rule, error) {
 func (c *checker) isIgnored(path string) bool { return c.MatchesAny(c.settings.Ignore, path) }
 
 func (c *checker) prepareBought() (err error) {
-	if c.bought, err = bought.RuleOf(c.Project, bought.Given{}); err != nil || c.isEarlier || len(c.Settings.Bought.Properties) == 0 {
+	if c.bought, err = bought.RuleOf(c.Project, bought.Given{}); err != nil || c.later != nil || len(c.Settings.Bought.Properties) == 0 {
 		return err
 	}
 	known := &bom.BOM{}

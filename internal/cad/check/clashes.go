@@ -23,8 +23,7 @@ func (c *checker) clashes() {
 	for _, d := range c.documents {
 		isProduct := c.MatchesAny(c.settings.Products, d.path) ||
 			c.settings.Products == nil && !slices.ContainsFunc(d.assemblies(), func(user *document) bool { return c.inScope(user.path) })
-		isChanged := func(used *document) bool { return !c.isUnchanged(used.path) }
-		if d.kind != sldfile.Assembly || !isProduct || !c.inScope(d.path) || !slices.ContainsFunc(c.below(d), isChanged) {
+		if d.kind != sldfile.Assembly || !isProduct || !c.inScope(d.path) || !c.isAffected(d) {
 			continue
 		}
 		if err := c.clashesIn(d.path); err != nil && c.ctx.Err() == nil {

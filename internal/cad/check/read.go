@@ -106,6 +106,9 @@ func (c *checker) usedBy(user *document) (used []*document) {
 
 // readDocument gives both for a file that is damaged in a part that the other rules do not need.
 func (c *checker) readDocument(path string) (*document, error) {
+	if d := c.readAgain(path); d != nil {
+		return d, nil
+	}
 	file, err := project.Open(path)
 	if err != nil {
 		return nil, err

@@ -27,7 +27,7 @@ type Report struct {
 	Errors         int            `json:"errors"`
 	WarningCount   int            `json:"warningCount"`
 	FilesChecked   int            `json:"filesChecked"`
-	PartlyVerified int            `json:"partlyVerified" doc:"files from 2014 or earlier, in which some kinds of damage cannot be seen"`
+	PartlyVerified int            `json:"partlyVerified" doc:"files in the format of 2014 and earlier, in which some kinds of damage cannot be seen"`
 	Findings       []Finding      `json:"findings" doc:"errors first"`
 	Counts         map[string]int `json:"counts" doc:"by rule, the findings that are only counted"`
 	NotClashed     []string       `json:"uncheckedForClashes,omitempty" doc:"parts with no solid in a known place, which could hide a clash"`

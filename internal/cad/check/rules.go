@@ -25,14 +25,15 @@ type rule struct {
 func defaultRules() []rule {
 	return []rule{
 		{"unreadable", Error, (*checker).unreadable},
-		{"missing-reference", Error, func(c *checker) { c.lacking(design.Missing, "needs %s, which could not be found") }},
+		{"missing-reference", Error, (*checker).missingReferences},
 		{"ambiguous-reference", Error, (*checker).ambiguous},
 		{"same-name", Error, (*checker).sameName},
 		{"duplicate-part-number", Error, (*checker).duplicateNumbers},
 		{"required-property", Error, (*checker).requiredProperties},
 		{clashRule, Off, (*checker).clashes},
 		{"stale-derived-part", Warning, (*checker).staleDerivedParts},
-		{"library-part", Counted, func(c *checker) { c.lacking(design.Library, "needs %s, from a Toolbox that is not here") }},
+		{"library-part", Counted, (*checker).libraryParts},
+		{"missing-context", Counted, (*checker).missingContexts},
 		{"no-material", Counted, (*checker).noMaterial},
 		{"stale-drawing", Counted, (*checker).staleDrawings},
 		{"no-drawing", Counted, (*checker).noDrawing},
@@ -47,9 +48,37 @@ func (c *checker) unreadable() {
 	}
 }
 
-func (c *checker) lacking(status design.Status, message string) {
+// isContext tells the assembly that a part was made in, or the foreign file that it came from. It opens whole without them.
+func isContext(d *document, need *project.Need) bool {
+	return d.kind == sldfile.Part && sldfile.KindOfName(need.FileName) != sldfile.Part
+}
+
+func (c *checker) missingReferences() {
+	c.lacking("needs %s, which could not be found", func(d *document, need *project.Need) bool {
+		return need.Status == design.Missing && !isContext(d, need)
+	})
+}
+
+func (c *checker) missingContexts() {
+	c.lacking("was made in or from %s, which could not be found", func(d *document, need *project.Need) bool {
+		return need.Status == design.Missing && isContext(d, need)
+	})
+}
+
+func (c *checker) libraryParts() {
+	c.lacking("needs %s, from a Toolbox that is not here", func(_ *document, need *project.Need) bool { return need.Status == design.Library })
+}
+
+func (c *checker) lacking(message string, lacks func(*document, *project.Need) bool) {
 	for _, d := range c.documents {
-		for _, name := range project.Named(d.needs, status) {
+		var names []string
+		for _, need := range d.needs {
+			if lacks(d, need) {
+				names = append(names, need.FileName)
+			}
+		}
+		slices.Sort(names)
+		for _, name := range names {
 			c.reportAbout(d.path, name, message)
 		}
 	}
@@ -161,7 +190,7 @@ func (c *checker) noDrawing() {
 
 func (c *checker) staleDerivedParts() {
 	derived := slices.DeleteFunc(slices.Clone(c.documents), func(d *document) bool {
-		return d.kind != sldfile.Part || len(d.needs) == 0 || !c.inScope(d.path)
+		return d.kind != sldfile.Part || len(d.needs) == 0 || !c.inScope(d.path) || !c.isAffected(d)
 	})
 	ahead := make([][]project.Master, len(derived))
 	_ = c.Each(c.ctx, "checking derived parts", len(derived), func(i int) { ahead[i] = c.mastersAhead(derived[i]) }) // run asks the context

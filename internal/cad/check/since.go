@@ -20,7 +20,7 @@ func (c *checker) keepWhatIsNew(dir string) error {
 	}
 	dir = c.Since.Earlier(dir)
 	before := newChecker(c.ctx, earlier, c.Options, func(path string) bool { return project.IsUnder(dir, path) })
-	before.isEarlier = true
+	before.later = c
 	if err := before.run(contentsOf(earlier, dir), clashRule); err != nil {
 		return err
 	}
@@ -42,4 +42,29 @@ func (c *checker) keepWhatIsNew(dir string) error {
 // isUnchanged takes a path in either revision.
 func (c *checker) isUnchanged(path string) bool {
 	return c.Since != nil && !c.Since.IsChanged(c.Since.Current(path))
+}
+
+// isAffected tells whether a document, or any that it needs, has changed. With no revision to go by, all have.
+func (c *checker) isAffected(d *document) bool {
+	return slices.ContainsFunc(c.below(d), func(used *document) bool { return !c.isUnchanged(used.path) })
+}
+
+// readAgain gives an unchanged document as the run on the work tree read it, or nil. Only where its references lead can differ.
+func (c *checker) readAgain(path string) *document {
+	if c.later == nil || !c.isUnchanged(path) {
+		return nil
+	}
+	known := c.later.byPath[c.later.Real(c.Since.Current(path))]
+	if known == nil {
+		return nil
+	}
+	d := *known
+	d.path, d.users = path, nil
+	if len(d.needs) > 0 {
+		var err error
+		if d.needs, err = c.Direct(path); err != nil {
+			return nil
+		}
+	}
+	return &d
 }

@@ -125,15 +125,6 @@ func times(a, b *float64) *float64 {
 	return new(mesh.Round(*a**b, 9))
 }
 
-func unlessEmpty(s string) *string {
-	if s == "" {
-		return nil
-	}
-	return &s
-}
-
-func orEmpty(s *string) string { return *cmp.Or(s, new("")) }
-
 // AddExtras adds the catalogue's lines that have a quantity of their own, unless they are among the models.
 func (o *Order) AddExtras(prices *catalog.Catalog, models []*design.Model) {
 	modelled := map[*catalog.Entry]bool{}
@@ -143,7 +134,7 @@ func (o *Order) AddExtras(prices *catalog.Catalog, models []*design.Model) {
 	for _, e := range prices.Entries {
 		if !modelled[e] && !e.Made && e.Quantity != nil && *e.Quantity > 0 {
 			o.Lines = append(o.Lines, &Line{
-				PartNumber: e.PartNumber, Description: unlessEmpty(e.Description), Quantity: e.Quantity, Bought: true, Extra: true,
+				PartNumber: e.PartNumber, Description: design.OrNull(e.Description), Quantity: e.Quantity, Bought: true, Extra: true,
 				UsedBy: []string{}, entry: e,
 			})
 		}
@@ -187,7 +178,7 @@ func (o *Order) doubtSharedEntries() {
 	users := map[*catalog.Entry][]string{}
 	for _, line := range o.Lines {
 		users[line.entry] = append(users[line.entry],
-			filepath.Base(*cmp.Or(line.FilePath, &line.PartNumber))+" ("+orEmpty(line.Configuration)+")")
+			filepath.Base(*cmp.Or(line.FilePath, &line.PartNumber))+" ("+design.OrBlank(line.Configuration)+")")
 	}
 	for _, line := range o.Lines {
 		if e := line.entry; e != nil && line.Bought && len(users[e]) > 1 { //guard:TestOneCatalogueRowNeverPricesTwoSizes
@@ -204,15 +195,15 @@ func wholeAbove(x float64) float64 { return math.Ceil(mesh.Round(x, 9)) }
 func (l *Line) purchase(sparesPercent float64) {
 	terms := catalog.Terms{PackSize: 1}
 	if l.entry != nil {
-		terms, l.Description = l.entry.Terms, cmp.Or(l.Description, unlessEmpty(l.entry.Description))
+		terms, l.Description = l.entry.Terms, cmp.Or(l.Description, design.OrNull(l.entry.Description))
 	}
 	if l.row != nil && terms.Supplier == "" {
 		terms.Supplier = l.row.Get("Supplier", "Vendor")
 		terms.SupplierNumber = cmp.Or(terms.SupplierNumber, l.row.Get("SupplierNo", "VendorNo"))
 	}
 	l.Purchase = &Purchase{
-		Supplier: unlessEmpty(terms.Supplier), SupplierNumber: unlessEmpty(terms.SupplierNumber), Link: unlessEmpty(terms.Link),
-		Stock: terms.Stock, PackSize: terms.PackSize, PackPrice: times(terms.PackPrice, new(1.0)), Currency: unlessEmpty(terms.Currency),
+		Supplier: design.OrNull(terms.Supplier), SupplierNumber: design.OrNull(terms.SupplierNumber), Link: design.OrNull(terms.Link),
+		Stock: terms.Stock, PackSize: terms.PackSize, PackPrice: times(terms.PackPrice, new(1.0)), Currency: design.OrNull(terms.Currency),
 	}
 	if l.Quantity == nil {
 		return
@@ -228,7 +219,7 @@ func (l *Line) purchase(sparesPercent float64) {
 }
 
 func addCost(costs []Cost, line *Line) []Cost {
-	i := slices.IndexFunc(costs, func(c Cost) bool { return orEmpty(c.Currency) == orEmpty(line.Currency) })
+	i := slices.IndexFunc(costs, func(c Cost) bool { return design.OrBlank(c.Currency) == design.OrBlank(line.Currency) })
 	if i < 0 {
 		return append(costs, Cost{line.Currency, *line.Cost})
 	}
@@ -242,7 +233,9 @@ func (o *Order) SumMaterials() {
 		if line.Bought {
 			continue
 		}
-		i := slices.IndexFunc(o.Materials, func(m Material) bool { return design.SameName(orEmpty(m.Material), orEmpty(line.Material)) })
+		i := slices.IndexFunc(o.Materials, func(m Material) bool {
+			return design.SameName(design.OrBlank(m.Material), design.OrBlank(line.Material))
+		})
 		if i < 0 {
 			i, o.Materials = len(o.Materials), append(o.Materials, Material{line.Material, new(0.0)})
 		}

@@ -13,7 +13,7 @@ import (
 
 const summarySheet, makeSheet, materialsSheet = "Summary", "To make", "Materials"
 
-func words(s *string) table.Cell { return table.Text(orEmpty(s)) }
+func words(s *string) table.Cell { return table.Text(design.OrBlank(s)) }
 
 // amount shows what is unknown as a question mark, since a blank would be read as none.
 func amount(n *float64) table.Cell {
@@ -58,7 +58,7 @@ func (o *Order) Workbook(ctx context.Context) ([]table.Table, error) {
 	var groups [][]*Line
 	taken := []string{summarySheet, makeSheet, materialsSheet}
 	for i, l := range o.Lines {
-		if i == 0 || l.Bought != o.Lines[i-1].Bought || l.Bought && !design.SameName(orEmpty(l.Supplier), orEmpty(o.Lines[i-1].Supplier)) {
+		if i == 0 || l.Bought != o.Lines[i-1].Bought || l.Bought && !design.SameName(design.OrBlank(l.Supplier), design.OrBlank(o.Lines[i-1].Supplier)) {
 			groups = append(groups, nil)
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], l)
@@ -66,7 +66,7 @@ func (o *Order) Workbook(ctx context.Context) ([]table.Table, error) {
 	for _, lines := range groups {
 		sheet := toMake(lines)
 		if lines[0].Bought {
-			taken = append(taken, table.SheetName(cmp.Or(orEmpty(lines[0].Supplier), "No supplier"), taken))
+			taken = append(taken, table.SheetName(cmp.Or(design.OrBlank(lines[0].Supplier), "No supplier"), taken))
 			sheet = toBuy(taken[len(taken)-1], lines)
 		}
 		sheet.Pictures = make([][]byte, len(lines))
@@ -143,7 +143,7 @@ func (o *Order) summary(groups [][]*Line, sheets []table.Table) table.Table {
 		bought = append(bought, lines...)
 		same, costs := "--("+cells(sheets[i].Title, 'L', len(lines))+"=B#)", cells(sheets[i].Title, 'K', len(lines))
 		for _, s := range sumsOf(lines) {
-			row(cmp.Or(orEmpty(lines[0].Supplier), "No supplier"), s.currency, table.Number(s.known).From("SUMPRODUCT("+same+","+costs+")"),
+			row(cmp.Or(design.OrBlank(lines[0].Supplier), "No supplier"), s.currency, table.Number(s.known).From("SUMPRODUCT("+same+","+costs+")"),
 				table.Number(s.unknown).From("SUMPRODUCT("+same+",--ISTEXT("+costs+"))"), s.total(s.unknown))
 		}
 	}
@@ -173,9 +173,9 @@ func (s sum) total(unknown float64) *float64 {
 
 func sumsOf(lines []*Line) (sums []sum) {
 	for _, l := range lines {
-		i := slices.IndexFunc(sums, func(s sum) bool { return s.currency == orEmpty(l.Currency) })
+		i := slices.IndexFunc(sums, func(s sum) bool { return s.currency == design.OrBlank(l.Currency) })
 		if i < 0 {
-			i, sums = len(sums), append(sums, sum{currency: orEmpty(l.Currency)})
+			i, sums = len(sums), append(sums, sum{currency: design.OrBlank(l.Currency)})
 		}
 		if l.Cost == nil {
 			sums[i].unknown++

@@ -7,9 +7,6 @@ import (
 	"os"
 	"strconv"
 	"strings"
-	"syscall"
-
-	"golang.org/x/sys/windows"
 
 	"deskhand/internal/com"
 	"deskhand/internal/desktop"
@@ -18,10 +15,6 @@ import (
 )
 
 func enterApartment() error { return com.EnterApartment() }
-
-func withoutConsole() *syscall.SysProcAttr {
-	return &syscall.SysProcAttr{CreationFlags: windows.CREATE_NO_WINDOW}
-}
 
 // attach takes the instance that SWX_SOLIDWORKS_PID names, or else the oldest. It never starts one.
 func attach() (com.Object, desktop.Identity, error) {

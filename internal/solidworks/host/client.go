@@ -16,6 +16,7 @@ import (
 
 	"deskhand/internal/bridge/job"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/desktop"
 	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/live"
 )
@@ -78,7 +79,7 @@ func (c *Client) spawn() (*child, error) {
 	}
 	defer theirs.Close()
 	h := &child{process: exec.Command(self, Command, c.dir), replies: make(chan Reply), exited: make(chan struct{})}
-	h.process.SysProcAttr, h.process.Stdout, h.process.Stderr = withoutConsole(), theirs, stderr
+	h.process.SysProcAttr, h.process.Stdout, h.process.Stderr = desktop.InBackground(), theirs, stderr
 	go h.read(stdout)
 	if h.stdin, err = h.process.StdinPipe(); err == nil {
 		err = h.process.Start()

@@ -21,8 +21,12 @@ type Rewrite func(live.ReplaceReferencesArgs) error
 // Apply carries the plan out, or else leaves the files as they were. It gives the folder of their backups.
 func (p *Plan) Apply(ctx context.Context, backups string, rewrite Rewrite) (string, error) {
 	j := newJournal(backups)
-	err := p.apply(ctx, j, rewrite)
-	if err == nil {
+	dismiss, err := startWatchdog(j.dir)
+	if err != nil {
+		return "", verb.Fail(design.CodeRenameFailed, "%w", err).WithHint("Nothing was changed.")
+	}
+	defer dismiss()
+	if err = p.apply(ctx, j, rewrite); err == nil {
 		err = j.settle()
 	}
 	if err == nil {

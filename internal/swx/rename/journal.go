@@ -11,6 +11,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"deskhand/internal/bridge/state"
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/cad/project"
@@ -187,10 +189,15 @@ func Interrupted(backups string) (dirs []string, err error) {
 	return dirs, nil
 }
 
-// Undo puts back the files of an interrupted rename.
+// Undo puts back the files of a rename, unless that has been settled. Its watchdog and a new server may both call it.
 func Undo(dir string) (err error) {
+	lock := flock.New(filepath.Join(dir, "undo.lock"))
+	defer lock.Close()
+	if err := lock.Lock(); err != nil {
+		return err
+	}
 	j := journal{dir: dir}
-	if j.record, err = j.file().Load(); err != nil {
+	if j.record, err = j.file().Load(); err != nil || j.Settled {
 		return err
 	}
 	return j.undo()
