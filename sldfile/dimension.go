@@ -31,6 +31,12 @@ type Dimension struct {
 	Rounded bool
 }
 
+const (
+	inch = 0.0254
+	// mostTried bounds the records of one name that are compared with a displayed figure.
+	mostTried = 500
+)
+
 // byName puts D2 before D10.
 func byName(a, b Dimension) int {
 	return cmp.Or(cmp.Compare(stem(a.Name), stem(b.Name)), len(a.Name)-len(b.Name), cmp.Compare(a.Name, b.Name))
@@ -41,10 +47,12 @@ type shown struct {
 	amount, slack float64
 	// quantity is set if a sign, such as that of degrees or of a diameter, gives it away.
 	quantity Quantity
+	// inInches is set by an inch mark, which holds whatever the document's units.
+	inInches bool
 }
 
 func parseShown(d Dimension) (s shown, ok bool) {
-	text := strings.TrimPrefix(d.Displayed, d.Name) // a document can be set to show names
+	text := strings.TrimSuffix(strings.TrimPrefix(d.Displayed, d.Name), d.Name) // a document can be set to show names
 	for _, prefix := range []string{"(", "S", "<MOD-DIAM>", "R", "M", "P", "Ø"} {
 		if rest, found := strings.CutPrefix(text, prefix); found {
 			if text = strings.TrimSpace(rest); prefix != "(" {
@@ -55,6 +63,9 @@ func parseShown(d Dimension) (s shown, ok bool) {
 	text = strings.TrimRight(text, ") ")
 	if rest, found := strings.CutSuffix(text, "°"); found {
 		text, s.quantity = rest, Angle
+	}
+	if text, s.inInches = strings.CutSuffix(text, `"`); s.inInches {
+		s.quantity = Length
 	}
 	text = strings.Replace(text, ",", ".", 1)
 	if strings.Trim(text, "0123456789.-/ ") != "" {
@@ -69,7 +80,7 @@ func parseShown(d Dimension) (s shown, ok bool) {
 		if !parseFloats([]string{whole, numerator, below}, terms[:]) || terms[2] <= 0 {
 			return s, false
 		}
-		return shown{terms[0] + terms[1]/terms[2], 0.5 / max(8, terms[2]), Length}, true
+		return shown{terms[0] + terms[1]/terms[2], 0.5 / max(8, terms[2]), Length, s.inInches}, true
 	}
 	amount, err := strconv.ParseFloat(text, 64)
 	_, decimals, _ := strings.Cut(text, ".")
@@ -80,13 +91,6 @@ func parseShown(d Dimension) (s shown, ok bool) {
 // agrees allows for a sign, which is not displayed.
 func (s shown) agrees(exact float64) bool {
 	return math.Abs(math.Abs(exact)-math.Abs(s.amount)) <= s.slack && (s.amount == 0 || math.Abs(exact) > 1e-12)
-}
-
-// isInAnyUnit reports whether a record is exactly this figure in one of the usual units of length.
-func (s shown) isInAnyUnit(record node) bool {
-	s.slack = 1e-9 * s.amount
-	return s.amount > 0 && s.quantity != Angle &&
-		slices.ContainsFunc([]float64{1e-6, 1e-3, 1e-2, 0.0254}, func(unit float64) bool { return s.agrees(record.number() / unit) })
 }
 
 // match finds the quantity as which a record would be displayed so.
@@ -114,43 +118,56 @@ func (t *storedTree) evaluate(d Dimension, of Feature, unit float64) Dimension {
 	if !ok {
 		return d
 	}
-	// A sketch has several records of one name, of which the last is usually the value.
+	if s.inInches {
+		unit = inch
+	}
 	own := t.records[recordKey{of.ID, d.Name}]
-	if len(own) > 0 {
-		if d.Quantity, d.Value = s.match(own[len(own)-1], unit); d.Quantity != UnknownQuantity {
-			return d
-		}
-	}
-	// A linked value, or a sub-feature's, is stored elsewhere. There only a record with nothing rounded off is taken.
-	const mostTried = 500
-	s.slack = 1e-9 * max(1, math.Abs(s.amount))
-	all := t.records[recordKey{0, d.Name}]
-	for i, record := range slices.Concat(own[:min(len(own), mostTried)], all[:min(len(all), mostTried)]) {
-		// Every feature has a D1, so another's may be equal by chance.
-		surely := i < len(own) || stem(d.Name) != "D"
-		if quantity, value := s.match(record, unit); quantity != UnknownQuantity && (surely || quantity != Number) {
-			d.Quantity, d.Value, d.Rounded = quantity, value, !surely
-			return d
-		}
-	}
-	if len(own) > 0 {
-		// The index can be out of date: in its value, which then is unknown, or only in its unit.
-		if last := own[len(own)-1]; t.mixedUnits && s.isInAnyUnit(last) {
-			d.Quantity, d.Value = Length, math.Abs(last.number())
+	if len(own) == 0 {
+		if d.Quantity, d.Value = t.linkedValue(d.Name, s, unit); d.Quantity == UnknownQuantity {
+			d.Quantity, d.Value = s.asDisplayed(d, of, unit)
+			d.Rounded = d.Quantity != UnknownQuantity
 		}
 		return d
 	}
-	// A whole number in a sketch may count the instances of a pattern.
-	if s.quantity == UnknownQuantity && (of.IsSketch && strings.ContainsAny(d.Displayed, ".,") || isLengthOf(of.Class, d.Name)) {
-		s.quantity = Length
-	}
-	switch {
-	case s.quantity == Angle:
-		d.Quantity, d.Value, d.Rounded = Angle, s.amount*math.Pi/180, true
-	case s.quantity == Length && unit != 0 && !t.mixedUnits:
-		d.Quantity, d.Value, d.Rounded = Length, s.amount*unit, true
+	// A sketch has several records of one name, of which the last is usually the value. Another counts only if nothing was rounded off.
+	// If none agrees, the index is out of date.
+	for _, record := range slices.Backward(own[max(0, len(own)-mostTried):]) {
+		if d.Quantity, d.Value = s.match(record, unit); d.Quantity != UnknownQuantity {
+			break
+		}
+		s.slack = 1e-9 * max(1, math.Abs(s.amount))
 	}
 	return d
+}
+
+// linkedValue looks in the first stream, which holds each dimension that an equation or a link refers to. Nothing there tells
+// whose it is, so all the records that fit must have one value.
+func (t *storedTree) linkedValue(name string, s shown, unit float64) (quantity Quantity, value float64) {
+	s.slack = min(s.slack, 0.005001) // trailing zeros are not displayed
+	all := t.records[recordKey{anyFeature, name}]
+	for _, record := range all[:min(len(all), mostTried)] {
+		switch q, v := s.match(record, unit); {
+		case record.at >= t.resolvedAt || q == UnknownQuantity:
+		case quantity == UnknownQuantity:
+			quantity, value = q, v
+		case q != quantity || math.Abs(v-value) > 1e-10:
+			return UnknownQuantity, 0
+		}
+	}
+	return quantity, value
+}
+
+// asDisplayed is for a dimension with no record.
+func (s shown) asDisplayed(d Dimension, of Feature, unit float64) (Quantity, float64) {
+	// A whole number in a sketch may count the instances of a pattern.
+	isLength := s.quantity == Length || of.IsSketch && strings.ContainsAny(d.Displayed, ".,") || isLengthOf(of.Class, d.Name)
+	switch {
+	case s.quantity == Angle:
+		return Angle, s.amount * math.Pi / 180
+	case isLength && unit != 0:
+		return Length, s.amount * unit
+	}
+	return UnknownQuantity, 0
 }
 
 // isLengthOf knows the features in which a plain figure of that name is no count or ratio.
@@ -182,10 +199,9 @@ func (t *storedTree) inOtherConfiguration(d Dimension, displayed *storedTree, fe
 }
 
 // lengthUnit takes the unit in which most records agree with their text. The document's setting, which old files lack, breaks a tie.
-// It also notes in the tree whether several are in use.
 func (f *File) lengthUnit(keywords map[int]*keyword, tree *storedTree) float64 {
-	units := []float64{1e-3, 1e-2, 1, 0.0254, 0.3048, 0, 1e-10, 1e-9, 1e-6, 0.0254e-3, 0.0254e-6} // as swLengthUnit_e numbers them
-	votes, exactIn := map[int]int{}, map[float64]bool{}
+	units := []float64{1e-3, 1e-2, 1, inch, 12 * inch, 0, 1e-10, 1e-9, 1e-6, inch / 1e3, inch / 1e6} // as swLengthUnit_e numbers them
+	votes := map[int]int{}
 	builtIn, _ := f.BuiltInProperties() // the votes can do without
 	for _, p := range builtIn {
 		if number, err := strconv.Atoi(p.Value); err == nil && p.Name == "SW_UnitsLinear" && number >= 0 && number < len(units) {
@@ -196,11 +212,8 @@ func (f *File) lengthUnit(keywords map[int]*keyword, tree *storedTree) float64 {
 		for _, d := range k.dimensions {
 			s, ok := parseShown(d)
 			own := tree.records[recordKey{id, d.Name}]
-			if !ok || s.amount == 0 || s.quantity == Angle || len(own) == 0 {
+			if !ok || s.inInches || s.amount == 0 || s.quantity == Angle || len(own) == 0 {
 				continue
-			}
-			if last := own[len(own)-1]; s.isInAnyUnit(last) {
-				exactIn[math.Round(1e9*math.Abs(last.number())/s.amount)] = true
 			}
 			for i, unit := range units {
 				// A ratio looks like metres, so those count only in a sketch.
@@ -210,7 +223,7 @@ func (f *File) lengthUnit(keywords map[int]*keyword, tree *storedTree) float64 {
 			}
 		}
 	}
-	if tree.mixedUnits = len(exactIn) > 1; len(votes) == 0 {
+	if len(votes) == 0 {
 		return 0
 	}
 	return units[commonest(votes)]

@@ -76,11 +76,14 @@ type storedTree struct {
 	data       []byte
 	resolvedAt int
 	features   []node
-	// records are in the stream's order. Those of feature 0 are the whole stream's.
+	// records are in the stream's order. Those of anyFeature are the whole stream's.
 	records map[recordKey][]node
-	// mixedUnits is set if the index displays lengths in several units, as it can after the document's were changed.
-	mixedUnits bool
+	// heldSketches are by the id of the feature that they are written inside. The index does not always list those.
+	heldSketches map[int][]int
+	ids          map[string]int
 }
+
+const anyFeature = -1
 
 type recordKey struct {
 	feature int
@@ -100,6 +103,7 @@ func (f *File) storedTree(c Configuration, keywords map[int]*keyword) (*storedTr
 	}
 	data := slices.Concat(first, resolved) // the tags of classes run on from one to the next
 	nodes := findNodes(data, f.Version())
+	findStatuses(data, nodes, f.Version())
 	nameClasses(nodes, func(n node) []string {
 		traits := []string{stem(n.name)}
 		if k := keywords[n.id]; k != nil {
@@ -107,14 +111,20 @@ func (f *File) storedTree(c Configuration, keywords map[int]*keyword) (*storedTr
 		}
 		return traits
 	})
-	tree, seen, owner := &storedTree{data: data, resolvedAt: len(first), records: map[recordKey][]node{}}, map[int]bool{}, -1
+	tree := &storedTree{
+		data: data, resolvedAt: len(first), records: map[recordKey][]node{}, heldSketches: map[int][]int{}, ids: map[string]int{},
+	}
+	seen := map[int]bool{}
 	for _, n := range nodes {
 		if n.id == dimensionID {
-			for _, key := range []recordKey{{owner, n.name}, {0, n.name}} {
+			for _, key := range []recordKey{{n.holder, n.name}, {anyFeature, n.name}} {
 				tree.records[key] = append(tree.records[key], n)
 			}
-		} else if owner = n.id; keywords[n.id] != nil && !seen[n.id] {
+		} else if keywords[n.id] != nil && !seen[n.id] {
 			tree.features, seen[n.id] = append(tree.features, n), true
+			if tree.ids[n.name] = n.id; keywords[n.id].element == "Sketch" && keywords[n.holder] != nil && !slices.Contains(keywords[n.holder].sketches, n.id) {
+				tree.heldSketches[n.holder] = append(tree.heldSketches[n.holder], n.id)
+			}
 		}
 	}
 	if !slices.ContainsFunc(tree.features, func(n node) bool { return n.class == "moRefPlane_c" || keywords[n.id].element == "Sketch" }) {
@@ -171,22 +181,35 @@ func (f *File) Features(c Configuration) (*FeatureTree, error) {
 	for _, n := range stored.ordered() {
 		k := keywords[n.id]
 		feature := Feature{
-			ID: n.id, Name: n.name, Class: n.class, IsSketch: k.element == "Sketch", Suppressed: n.suppressed(), Sketches: k.sketches,
-			Hole: callouts[n.id],
+			ID: n.id, Name: n.name, Class: n.class, IsSketch: k.element == "Sketch", Suppressed: n.suppressed,
+			Sketches: slices.Concat(k.sketches, stored.heldSketches[n.id]), Hole: callouts[n.id],
 		}
-		seen := map[string]bool{}
-		for _, d := range k.dimensions {
-			if !seen[d.Name] {
-				if d = displayed.evaluate(d, feature, tree.LengthUnit); stored != displayed {
-					d = stored.inOtherConfiguration(d, displayed, n.id)
-				}
-				feature.Dimensions, seen[d.Name] = append(feature.Dimensions, d), true
+		if feature.Hole != nil {
+			feature.Class = cmp.Or(n.class, "moHoleWzd_c")
+		}
+		for _, d := range displayed.ownDimensions(n, keywords) {
+			if d = displayed.evaluate(d, feature, tree.LengthUnit); stored != displayed {
+				d = stored.inOtherConfiguration(d, displayed, n.id)
 			}
+			feature.Dimensions = append(feature.Dimensions, d)
 		}
-		slices.SortFunc(feature.Dimensions, byName)
 		tree.Features = append(tree.Features, feature)
 	}
 	return tree, nil
+}
+
+// ownDimensions leaves out what the index repeats: a holder's dimensions under its children, and a sketch's under each further use
+// of it, which has a name like Sketch1<3>.
+func (t *storedTree) ownDimensions(n node, keywords map[int]*keyword) []Dimension {
+	above := keywords[n.holder]
+	if sketch, _, isUse := strings.Cut(n.name, "<"); isUse && t.ids[sketch] != 0 {
+		above = keywords[t.ids[sketch]]
+	}
+	own := slices.DeleteFunc(slices.Clone(keywords[n.id].dimensions), func(d Dimension) bool {
+		return above != nil && t.records[recordKey{n.id, d.Name}] == nil && slices.Contains(above.dimensions, d)
+	})
+	slices.SortStableFunc(own, byName)
+	return slices.CompactFunc(own, func(a, b Dimension) bool { return a.Name == b.Name })
 }
 
 // callouts looks for a standard's name and the two strings after it, from each hole up to the next.

@@ -33,6 +33,7 @@ func (f *File) Mates(c Configuration) ([]Mate, error) {
 		in.take(4)
 	}
 	count, nodes := in.uint16(), findNodes(data, f.Version())
+	findStatuses(data, nodes, f.Version())
 	nameClasses(nodes, func(n node) []string { return []string{stem(n.name)} })
 	var mates []Mate
 	inPlace := 0
@@ -52,7 +53,7 @@ func (f *File) Mates(c Configuration) ([]Mate, error) {
 			inPlace = nodes[start].id
 		}
 		if n := nodes[start]; !strings.HasSuffix(n.class, "Folder_c") && !strings.HasSuffix(n.name, "___EndTag___") {
-			mates = append(mates, Mate{n.id, n.name, n.class, n.suppressed(), mateValue(n.class, nodes[start+1:end]), placementsIn(span, n.id)})
+			mates = append(mates, Mate{n.id, n.name, n.class, n.suppressed, mateValue(n.class, nodes[start+1:end]), placementsIn(span, n.id)})
 		}
 	}
 	if count != 0 || in.failed {

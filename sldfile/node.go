@@ -21,6 +21,10 @@ type node struct {
 	// at is where the node starts, and body is all of the stream after its header.
 	at   int
 	body []byte
+	// findStatuses sets the rest. suppressed is nil if it could not be read.
+	suppressed *bool
+	// holder is the id of the node that this one is written inside, or 0. For a dimension, it is that of its feature.
+	holder int
 }
 
 const (
@@ -106,22 +110,6 @@ func classBefore(data []byte) (class string, tag int) {
 		}
 	}
 	return "", 0
-}
-
-// suppressed is nil when a child is written out in place, since the status then lies beyond that child.
-func (n node) suppressed() *bool {
-	in := cursor{data: n.body}
-	in.take(4)
-	for count := in.uint16(); count > 0 && !in.failed; count-- {
-		if in.uint16() >= longTag {
-			return nil
-		}
-	}
-	in.take(4)
-	if status := in.uint32(); !in.failed {
-		return new(status&1 != 0)
-	}
-	return nil
 }
 
 // number is a dimension's value, unless that is a count.

@@ -37,8 +37,8 @@ func TestAStaleDerivedPartIsNeverComplete(t *testing.T) {
 func derive(u *User, part *sw.Document, kind string, taken sw.Solid, seen uint32, more string) {
 	const id = 30
 	le := binary.LittleEndian
-	record := slices.Concat([]byte(more), le.AppendUint32(nil, seen), []byte{1, 0}, make([]byte, 25), le.AppendUint64(nil, math.Float64bits(1)),
-		make([]byte, 11), le.AppendUint32(nil, id), make([]byte, 30), sw.Partition(sw.Transmit(taken)))
+	record := slices.Concat([]byte(more), le.AppendUint32(nil, seen), []byte{1, 0}, make([]byte, 25),
+		le.AppendUint64(nil, math.Float64bits(1)), make([]byte, 11), le.AppendUint32(nil, id), make([]byte, 30), sw.Partition(sw.Transmit(taken)))
 	part.Streams = map[string][]byte{"Contents/Config-0-ResolvedFeatures": record}
 	name := part.Path[len(sw.Home):]
 	rewrite(u, u.Write(name, part.Bytes()), name, func(_ string, data []byte) []byte {

@@ -117,7 +117,6 @@ func withNumber(data []byte, old, now float64) []byte {
 func TestAnOutdatedIndexGivesNoWrongFigure(t *testing.T) {
 	u := project(t)
 	rewrite(u, Shared(t, "corpus", bentPlate), "plate.SLDPRT", func(_ string, data []byte) []byte {
-		data = bytes.Replace(data, []byte(`"D1">7<`), []byte(`"D1">7000<`), 1) // microns
 		return bytes.Replace(data, []byte(`"D1">R10<`), []byte(`"D1">R77<`), 1)
 	})
 	Contains(t, listing(u.Call("get_parameters", Args{"filePath": "plate.SLDPRT"}), "parameters", "name", "value"),

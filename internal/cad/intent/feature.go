@@ -18,11 +18,13 @@ type Feature struct {
 	Type string
 	// Absorbed is set for a sketch that is under the feature before it.
 	Absorbed bool
+	// sheetMetal is set for the one that has the part's settings.
+	sheetMetal *SheetMetal
 }
 
 // Details are what a file tells of a feature, besides its name and kind.
 type Details struct {
-	Dimensions map[string]string `json:"dimensions,omitempty" doc:"from a file: those whose values are known"`
+	Dimensions map[string]string `json:"dimensions,omitempty" doc:"from a file: those whose values are known; ~ marks one that has only the digits displayed"`
 	Callout    *Callout          `json:"hole,omitempty" doc:"from a file: the hole wizard's choice; the true sizes are its sketches' dimensions"`
 	SheetMetal *SheetMetal       `json:"sheetMetal,omitempty" doc:"from a file; a body can override these, so see the cut list too"`
 }
@@ -61,15 +63,46 @@ func Features(tree *sldfile.FeatureTree) []Feature {
 		if isHousekeeping(f) || owners[f.ID] != 0 {
 			continue
 		}
-		listed = append(listed, Feature{f, typeOf(f.Class), false})
+		listed = append(listed, Feature{Feature: f, Type: typeOf(f.Class)})
 		for _, id := range f.Sketches {
 			if sketch, waiting := sketches[id]; waiting && owners[id] == f.ID {
-				listed = append(listed, Feature{sketch, typeOf(sketch.Class), true})
+				listed = append(listed, Feature{Feature: sketch, Type: typeOf(sketch.Class), Absorbed: true})
 				delete(sketches, id)
 			}
 		}
 	}
+	addSheetMetal(listed)
 	return listed
+}
+
+// addSheetMetal takes the settings from the part's template, if it has one. The features under that keep values that no longer hold.
+func addSheetMetal(features []Feature) {
+	kind := "SheetMetal"
+	if slices.ContainsFunc(features, func(f Feature) bool { return f.Type == "TemplateSheetMetal" }) {
+		kind = "TemplateSheetMetal"
+	}
+	for i, f := range features {
+		if f.Type == kind {
+			features[i].sheetMetal = sheetMetalOf(f.Dimensions)
+		}
+	}
+}
+
+// sheetMetalOf takes no rounded figure: 0.06 in is no gauge to order.
+func sheetMetalOf(dimensions []sldfile.Dimension) *SheetMetal {
+	var sheet SheetMetal
+	for _, d := range dimensions {
+		switch value, known := ValueOf(d); {
+		case !known || d.Rounded:
+		case d.Name == "D1" && d.Quantity == sldfile.Length:
+			sheet.BendRadiusMm = &value.Amount
+		case d.Name == "D2" && d.Quantity == sldfile.Number:
+			sheet.KFactor = &value.Amount
+		case strings.TrimRight(d.Name, "0123456789") != "D" && d.Quantity == sldfile.Length: // its name is translated
+			sheet.ThicknessMm = &value.Amount
+		}
+	}
+	return &sheet
 }
 
 func isHousekeeping(f sldfile.Feature) bool {
@@ -83,28 +116,14 @@ func typeOf(class string) string {
 }
 
 // Details gives the feature's dimensions and settings.
-func (f Feature) Details() (details Details) {
-	if f.Hole != nil {
-		details.Callout = new(Callout(*f.Hole))
-	}
-	var sheet SheetMetal
-	details.Dimensions = map[string]string{}
+func (f Feature) Details() Details {
+	details := Details{Dimensions: map[string]string{}, Callout: (*Callout)(f.Hole), SheetMetal: f.sheetMetal}
 	for _, d := range f.Dimensions {
-		value, known := ValueOf(d)
-		if !known {
-			continue
+		if value, known := ValueOf(d); known && d.Rounded {
+			details.Dimensions[d.Name] = "~" + value.String()
+		} else if known {
+			details.Dimensions[d.Name] = value.String()
 		}
-		switch details.Dimensions[d.Name] = value.String(); {
-		case d.Name == "D1" && d.Quantity == sldfile.Length:
-			sheet.BendRadiusMm = &value.Amount
-		case d.Name == "D2" && d.Quantity == sldfile.Number:
-			sheet.KFactor = &value.Amount
-		case strings.TrimRight(d.Name, "0123456789") != "D" && d.Quantity == sldfile.Length: // its name is translated
-			sheet.ThicknessMm = &value.Amount
-		}
-	}
-	if strings.HasSuffix(f.Type, "SheetMetal") && sheet != (SheetMetal{}) {
-		details.SheetMetal = &sheet
 	}
 	return details
 }

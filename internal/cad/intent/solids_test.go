@@ -11,32 +11,33 @@ import (
 	"testing"
 
 	. "deskhand/e2e/harness"
-	"deskhand/internal/cad/brep"
-	"deskhand/internal/cad/geom"
 	"deskhand/internal/cad/intent"
-	"deskhand/internal/cad/mesh"
 	"deskhand/internal/cad/project"
 	"deskhand/internal/cad/scene"
 	"deskhand/sldfile"
 )
 
-const tolerance = 0.006 // millimetres: a figure may be known to two decimals only
+// In millimetres. Each figure is also tried with a slip, to show how often a wrong one would agree by chance.
+const tolerance, slip = 0.001, 0.37
 
 // score tallies one kind of figure.
 type score struct {
-	t                       *testing.T
-	agreed, unread, refuted int
+	t                               *testing.T
+	agreed, unread, refuted, chance int
 }
 
-func (s *score) judge(read, agrees bool, what ...any) {
+func (s *score) judge(read bool, agrees func(slip float64) bool, what ...any) {
 	switch {
 	case !read:
 		s.unread++
-	case agrees:
-		s.agreed++
-	default:
+		s.t.Log(append([]any{"unread:"}, what...)...)
+	case !agrees(0):
 		s.refuted++
-		s.t.Log(what...)
+		s.t.Log(append([]any{"disagrees:"}, what...)...)
+	case agrees(slip):
+		s.agreed, s.chance = s.agreed+1, s.chance+1
+	default:
+		s.agreed++
 	}
 }
 
@@ -56,8 +57,8 @@ func TestFiguresAgreeWithTheSolids(t *testing.T) {
 		return err
 	}), nil)
 	for kind, s := range scores {
-		t.Logf("%s: %d agree, %d disagree, %d unread", kind, s.agreed, s.refuted, s.unread)
-		if s.agreed == 0 || s.refuted > 0 || s.unread*19 > s.agreed {
+		t.Logf("%s: %d agree, %d disagree, %d unread, %d would agree if wrong", kind, s.agreed, s.refuted, s.unread, s.chance)
+		if s.agreed == 0 || s.refuted > 0 || s.unread*19 > s.agreed || s.chance*10 > s.agreed {
 			t.Errorf("too few figures of kind %s agree", kind)
 		}
 	}
@@ -85,82 +86,14 @@ func judgeFile(t *testing.T, path string, scores map[string]*score) {
 			judgeMate(path, m, placed, scores)
 		}
 	} else if tree, err := file.Features(c); err == nil && placed.IsExact() {
-		judgePart(path, intent.Features(tree), facesOf(placed.Root), scores)
+		judgePart(path, intent.Features(tree), elementsOf(placed.Root), scores)
 	}
-}
-
-// basePlane stands for the feature of the three planes that every part has. A mate can use those, though they are no faces.
-const basePlane = -1
-
-// surface is a plane or a cylinder in its place.
-type surface struct {
-	feature      int
-	origin, axis mesh.Vector
-	// diameter is 0 for a plane.
-	diameter float64
-}
-
-func facesOf(n *scene.Node) (all []surface) {
-	add := func(at mesh.Pose, face *brep.Face) {
-		if plane, flat := face.Surface.(*geom.Plane); flat {
-			all = append(all, surface{face.Feature, at.Point(plane.Origin), at.Direction(plane.Z), 0})
-		} else if cone, round := face.Surface.(*geom.Cone); round {
-			all = append(all, surface{face.Feature, at.Point(cone.Origin), at.Direction(cone.Z), max(2*cone.Radius, 1e-9)})
-		}
-	}
-	for _, child := range n.Children {
-		all = append(all, facesOf(child)...)
-	}
-	if part := n; part.Shape != nil {
-		for _, axis := range []mesh.Vector{part.World.X, part.World.Y, part.World.Z} {
-			all = append(all, surface{basePlane, part.World.Origin, axis, 0})
-		}
-		for _, body := range slices.Concat(part.Shape.Bodies, part.Shape.Hidden) {
-			for face := range body.Exact.Faces() {
-				add(part.World, face)
-			}
-		}
-	}
-	return all
-}
-
-func anyPair(one, other []surface, test func(a, b surface, offset mesh.Vector) bool) bool {
-	return slices.ContainsFunc(one, func(a surface) bool {
-		return slices.ContainsFunc(other, func(b surface) bool {
-			return a.axis.Cross(b.axis).Length() < 1e-5 && test(a, b, b.origin.Sub(a.origin))
-		})
-	})
-}
-
-func planesApart(one, other []surface, distance float64) bool {
-	return anyPair(one, other, func(a, b surface, offset mesh.Vector) bool {
-		return a.diameter+b.diameter == 0 && a.feature != basePlane && b.feature != basePlane &&
-			math.Abs(math.Abs(offset.Dot(a.axis))-distance) < tolerance
-	})
-}
-
-// anyApart also measures from the axes of cylinders, as a mate can.
-func anyApart(one, other []surface, distance float64) bool {
-	return slices.ContainsFunc(one, func(a surface) bool {
-		return slices.ContainsFunc(other, func(b surface) bool {
-			offset, parallel, gap := b.origin.Sub(a.origin), a.axis.Cross(b.axis).Length() < 1e-5, math.NaN()
-			switch square := math.Abs(a.axis.Dot(b.axis)) < 1e-5; {
-			case a.diameter == 0 && (b.diameter == 0 && parallel || b.diameter > 0 && square):
-				gap = offset.Dot(a.axis)
-			case b.diameter == 0 && a.diameter > 0 && square:
-				gap = offset.Dot(b.axis)
-			case a.diameter*b.diameter > 0 && parallel:
-				gap = offset.Cross(a.axis).Length()
-			}
-			return math.Abs(math.Abs(gap)-distance) < tolerance
-		})
-	})
 }
 
 func lengthsOf(features ...intent.Feature) (lengths []float64) {
 	for _, f := range features {
 		for _, d := range f.Dimensions {
-			if value, _ := intent.ValueOf(d); value.Unit == "mm" {
+			if value, _ := intent.ValueOf(d); value.Unit == "mm" && !d.Rounded {
 				lengths = append(lengths, value.Amount)
 			}
 		}
@@ -168,58 +101,85 @@ func lengthsOf(features ...intent.Feature) (lengths []float64) {
 	return lengths
 }
 
-func judgePart(path string, features []intent.Feature, faces []surface, scores map[string]*score) {
+func judgePart(path string, features []intent.Feature, elements []element, scores map[string]*score) {
+	faces := only(elements, func(e element) bool { return e.feature != 0 })
+	flat := only(faces, func(e element) bool { return e.form == plane })
+	apart := func(distance float64) bool {
+		return anyPair(flat, flat, func(a, b element) bool { return math.Abs(gap(a, b)-distance) < tolerance })
+	}
 	// A later feature can move or remove an extrusion's ends, so only a part with no other is judged.
 	makers := slices.DeleteFunc(slices.Clone(features), func(f intent.Feature) bool {
 		return f.IsSketch || strings.HasPrefix(f.Type, "Ref") || f.Type == "CoordSys" || f.Type == "Attribute"
 	})
 	if len(makers) == 1 && makers[0].Type == "Extrusion" && len(makers[0].Dimensions) == 1 {
 		depths := lengthsOf(makers[0])
-		scores["depth"].judge(depths != nil, depths != nil && planesApart(faces, faces, depths[0]), path, "depth", depths)
+		scores["depth"].judge(depths != nil, func(slip float64) bool { return apart(depths[0] + slip) }, path, "depth", depths)
 	}
 	for i, f := range features {
+		own := only(faces, func(e element) bool { return e.feature == f.ID })
 		if f.Suppressed != nil && *f.Suppressed && !f.IsSketch {
-			scores["suppression"].judge(true, !slices.ContainsFunc(faces, func(s surface) bool { return s.feature == f.ID }), path, f.Name)
+			scores["suppression"].judge(true, func(slip float64) bool { return len(own) == 0 && slip == 0 }, path, f.Name, "suppressed")
 		}
-		if sheet := f.Details().SheetMetal; sheet != nil {
-			read := sheet.ThicknessMm != nil
-			scores["thickness"].judge(read, read && planesApart(faces, faces, *sheet.ThicknessMm), path, "thickness", f.Dimensions)
+		if slices.ContainsFunc(features[i:], func(later intent.Feature) bool { return later.Type == "Scale" }) {
+			continue
 		}
-		own := slices.DeleteFunc(slices.Clone(faces), func(s surface) bool { return s.feature != f.ID || s.diameter == 0 })
-		if f.Type == "HoleWzd" && len(own) > 0 {
+		if sheet := f.Details().SheetMetal; sheet != nil && len(faces) > 0 {
+			scores["thickness"].judge(sheet.ThicknessMm != nil, func(slip float64) bool { return apart(*sheet.ThicknessMm + slip) },
+				path, "thickness", f.Dimensions)
+		}
+		if bores := only(own, func(e element) bool { return e.diameter > 0 }); f.Type == "HoleWzd" && len(bores) > 0 {
 			sizes := lengthsOf(features[i:min(len(features), i+1+len(f.Sketches))]...)
-			scores["hole"].judge(sizes != nil, slices.ContainsFunc(own, func(s surface) bool {
-				return slices.ContainsFunc(sizes, func(size float64) bool { return math.Abs(size-s.diameter) < tolerance })
-			}), path, f.Name, sizes, own[0].diameter)
+			scores["hole"].judge(sizes != nil, func(slip float64) bool {
+				return slices.ContainsFunc(sizes, func(size float64) bool {
+					return slices.ContainsFunc(bores, func(e element) bool { return math.Abs(size+slip-e.diameter) < tolerance })
+				})
+			}, path, f.Name, sizes, bores[0].diameter)
 		}
 	}
+}
+
+// sidesOf gives the elements of each thing that a mate ties. It reports false if any has no solid to judge by.
+func sidesOf(m intent.Mate, placed *scene.Scene) (sides [][]element, sure bool) {
+	for _, names := range append(slices.Collect(slices.Chunk(m.Components, 1)), m.Candidates...) {
+		var side []element
+		for _, name := range names {
+			at := slices.IndexFunc(placed.Root.Children, func(n *scene.Node) bool { return n.Name == name })
+			if at < 0 || slices.ContainsFunc(placed.Root.Children[at].Parts(), func(n *scene.Node) bool {
+				return !n.Shape.Exact || n.Model.NewerThanParent
+			}) {
+				return nil, false
+			}
+			side = append(side, elementsOf(placed.Root.Children[at])...)
+		}
+		sides = append(sides, side)
+	}
+	return sides, true
 }
 
 func judgeMate(path string, m intent.Mate, placed *scene.Scene, scores map[string]*score) {
 	if scores[m.Type] == nil || (m.Suppressed != nil && *m.Suppressed) || len(m.Placements) < 2 {
 		return
 	}
-	var sides [][]surface
-	for _, names := range append(slices.Collect(slices.Chunk(m.Components, 1)), m.Candidates...) {
-		var faces []surface
-		for _, name := range names {
-			at := slices.IndexFunc(placed.Root.Children, func(n *scene.Node) bool { return n.Name == name })
-			if at < 0 || slices.ContainsFunc(placed.Root.Children[at].Parts(), func(n *scene.Node) bool {
-				return !n.Shape.Exact || n.Model.NewerThanParent
-			}) {
-				return // there is no solid to judge by
-			}
-			faces = append(faces, facesOf(placed.Root.Children[at])...)
-		}
-		sides = append(sides, faces)
+	sides, sure := sidesOf(m, placed)
+	if !sure {
+		return
 	}
 	value, known := intent.ValueOf(m.Value)
-	read := len(sides) == 2
-	if m.Type == "distance" {
-		scores[m.Type].judge(read && known, read && anyApart(sides[0], sides[1], value.Amount), path, m.Name, m.Kind, value, m.Components)
-	} else {
-		scores[m.Type].judge(read, read && anyPair(sides[0], sides[1], func(a, b surface, offset mesh.Vector) bool {
-			return a.diameter*b.diameter > 0 && offset.Cross(a.axis).Length() < tolerance
-		}), path, m.Name, m.Components)
+	// The first forms that agree are taken to be those mated, and the slip is tried on no others.
+	reach := []form{axis, line, point}
+	if m.Type == "concentric" {
+		known, reach = true, []form{center}
 	}
+	scores[m.Type].judge(len(sides) == 2 && known, func(slip float64) bool {
+		for i, last := range reach {
+			mated := func(e element) bool { return e.form <= last && (e.form != plane || m.Type == "distance") }
+			if anyPair(only(sides[0], mated), only(sides[1], mated), func(a, b element) bool {
+				return math.Abs(gap(a, b)-value.Amount-slip) < tolerance
+			}) {
+				reach = reach[:i+1]
+				return true
+			}
+		}
+		return false
+	}, path, m.Name, m.Kind, value, m.Ties(m.Components))
 }

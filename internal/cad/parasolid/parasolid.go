@@ -11,6 +11,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"sync"
 
 	"deskhand/internal/cad/brep"
@@ -31,6 +32,8 @@ type Body struct {
 	Hidden bool
 	// Decode makes its shape. A body that fails does not spoil the others. Only one body of a part may be decoded at a time.
 	Decode func() (*brep.Body, error)
+	// lastFeature is the id of the last feature that changed it, or 0.
+	lastFeature int
 }
 
 // Read lists the bodies of a part in one configuration.
@@ -39,7 +42,24 @@ func Read(ctx context.Context, file *sldfile.File, c sldfile.Configuration) ([]B
 	if err == nil && len(bodies) == 0 {
 		return listAll(ctx, file.LinkedTransmits, c)
 	}
-	return bodies, err
+	return withoutLeftovers(bodies, file, c), err
+}
+
+// withoutLeftovers drops the bodies that suppressed features made. A file can keep those from another configuration, and SOLIDWORKS
+// does not show them.
+func withoutLeftovers(bodies []Body, file *sldfile.File, c sldfile.Configuration) []Body {
+	if !slices.ContainsFunc(bodies, func(b Body) bool { return b.lastFeature != bodies[0].lastFeature }) {
+		return bodies
+	}
+	tree, err := file.Features(c)
+	if err != nil {
+		return bodies
+	}
+	suppressed := map[int]bool{}
+	for _, f := range tree.Features {
+		suppressed[f.ID] = f.Suppressed != nil && *f.Suppressed
+	}
+	return slices.DeleteFunc(bodies, func(b Body) bool { return suppressed[b.lastFeature] })
 }
 
 func listAll(ctx context.Context, source func(sldfile.Configuration) ([]sldfile.Transmit, error), c sldfile.Configuration) ([]Body, error) {
@@ -77,6 +97,9 @@ func List(ctx context.Context, source sldfile.Transmit) (bodies []Body, err erro
 			if name := n.attribute(attribute, 0); !name.isNull() {
 				body.Name = name.text()
 			}
+		}
+		if feature := n.attribute("LAST_BODY_MODIFYING_FEATURE_ID", 1); !feature.isNull() && source.Feature == "" && !source.Linked {
+			body.lastFeature = feature.integer("values")
 		}
 		shown := n.attribute("BODY_IN_LIGHTWEIGHT_PERM", 1)
 		if body.Hidden = !shown.isNull() && shown.integer("values") == 0; source.Linked && (body.Hidden || shown.isNull()) {
