@@ -80,7 +80,8 @@ type storedTree struct {
 	records map[recordKey][]node
 	// heldSketches are by the id of the feature that they are written inside. The index does not always list those.
 	heldSketches map[int][]int
-	ids          map[string]int
+	// ids are those of the features, by name.
+	ids map[string]int
 }
 
 const anyFeature = -1
@@ -121,8 +122,8 @@ func (f *File) storedTree(c Configuration, keywords map[int]*keyword) (*storedTr
 				tree.records[key] = append(tree.records[key], n)
 			}
 		} else if keywords[n.id] != nil && !seen[n.id] {
-			tree.features, seen[n.id] = append(tree.features, n), true
-			if tree.ids[n.name] = n.id; keywords[n.id].element == "Sketch" && keywords[n.holder] != nil && !slices.Contains(keywords[n.holder].sketches, n.id) {
+			tree.features, tree.ids[n.name], seen[n.id] = append(tree.features, n), n.id, true
+			if keywords[n.id].element == "Sketch" && keywords[n.holder] != nil && !slices.Contains(keywords[n.holder].sketches, n.id) {
 				tree.heldSketches[n.holder] = append(tree.heldSketches[n.holder], n.id)
 			}
 		}

@@ -46,9 +46,9 @@ func findStatuses(data []byte, nodes []node, version Version) {
 	}
 	var free []int
 	if holders > 0 && len(distances) > 0 {
-		free = slices.DeleteFunc(statusesIn(data, commonest(distances)), func(at int) bool { return taken[at] || followsHeader(data[:at], version) })
+		free = statusesIn(data, commonest(distances))
 	}
-	closeHolders(data, nodes, free)
+	closeHolders(data, nodes, slices.DeleteFunc(free, func(at int) bool { return taken[at] || followsHeader(data[:at], version) }))
 }
 
 // closeHolders pairs holders with the statuses that no other node has, which nest like brackets.

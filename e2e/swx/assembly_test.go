@@ -114,7 +114,9 @@ func TestMatesPutFacesWhereTheySay(t *testing.T) {
 	s.Call("measure", sides).Has("angleDeg", 30)
 	s.Call("set_parameter", Args{"name": "angle@swing", "expression": "45 deg"}).OK()
 	s.Call("measure", sides).Has("angleDeg", 45)
-	at := s.Call("get_features", nil).Get("assembly.components.1.positionMm").([]any)
+	tree := s.Call("get_features", nil)
+	Equal(t, "the mates", lines(tree, "assembly.mates", "type", "expression"), []string{"coincident|null", "concentric|null", "angle|45deg"})
+	at := tree.Get("assembly.components.1.positionMm").([]any)
 	if fromHole := math.Hypot(at[0].(float64)-10, at[1].(float64)); math.Abs(fromHole-10) > 1e-4 || at[2] != 20.0 {
 		t.Errorf("the plate did not swing about its hole: it is at %v", at)
 	}

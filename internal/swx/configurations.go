@@ -11,6 +11,7 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/client"
 	"deskhand/internal/solidworks/live"
 	"deskhand/internal/solidworks/parameter"
@@ -24,7 +25,7 @@ func (sw *solidworks) configurationVerbs() []verb.Verb {
 	}
 }
 
-type configurationsOut struct{ live.Configurations }
+type configurationsOut struct{ report.Configurations }
 
 func pairs(values map[string]string) string {
 	var all []string

@@ -9,7 +9,6 @@ import (
 	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/holes"
 	"deskhand/internal/cad/inspect"
-	"deskhand/internal/cad/intent"
 	"deskhand/internal/cad/report"
 	"deskhand/internal/cad/scene"
 	"deskhand/internal/solidworks/codes"
@@ -29,7 +28,7 @@ type holesOut struct {
 type namedHole struct {
 	holes.Hole
 	Feature *string         `json:"feature" doc:"the feature that made it, which may be a pattern or a mirror; null if the file does not tell"`
-	Callout *intent.Callout `json:"callout,omitempty" doc:"that feature's choice in the hole wizard, which is only a label"`
+	Callout *report.Callout `json:"callout,omitempty" doc:"that feature's choice in the hole wizard, which is only a label"`
 }
 
 func nameHoles(found []holes.Hole, features []sldfile.Feature) []namedHole {
@@ -41,7 +40,7 @@ func nameHoles(found []holes.Hole, features []sldfile.Feature) []namedHole {
 	for i, hole := range found {
 		named[i].Hole = hole
 		if f, known := byID[hole.MadeBy]; known && hole.MadeBy != 0 {
-			named[i].Feature, named[i].Callout = &f.Name, (*intent.Callout)(f.Hole)
+			named[i].Feature, named[i].Callout = &f.Name, (*report.Callout)(f.Hole)
 		}
 	}
 	return named

@@ -18,11 +18,11 @@ func (sw *solidworks) lookingVerbs() []verb.Verb {
 	return []verb.Verb{sw.getFeatures(), sw.measureVerb()}
 }
 
-type featuresOut struct{ live.Tree }
+type featuresOut struct{ report.Tree }
 
 func (out featuresOut) ExitCode() int { return exitCodeOf(out.OK == nil || *out.OK) }
 
-func stateOf(suppressed *bool, problem *live.Problem) string {
+func stateOf(suppressed *bool, problem *report.Problem) string {
 	switch {
 	case problem != nil && problem.Warning:
 		return "warning: " + problem.Cause
@@ -56,10 +56,10 @@ func (out featuresOut) Print(p *text.Printer) {
 	printAnswer(p, out.Answer)
 }
 
-func printMates(p *text.Printer, mates []live.MateInfo) {
+func printMates(p *text.Printer, mates []report.MateInfo) {
 	var rows [][]string
 	for _, m := range mates {
-		rows = append(rows, []string{m.Name, m.Type, m.Expression, m.Ties(m.Components), stateOf(m.Suppressed, m.Problem)})
+		rows = append(rows, []string{m.Name, m.Type, m.Expression, m.Ties(), stateOf(m.Suppressed, m.Problem)})
 	}
 	p.Line("")
 	p.Table([]string{"Mate", "Type", "Value", "Components", "State"}, rows)
@@ -101,7 +101,7 @@ func explained[In, Out any, Reply interface {
 	return out, err
 }
 
-func printArrangement(p *text.Printer, a *live.Arrangement) {
+func printArrangement(p *text.Printer, a *report.Arrangement) {
 	if a == nil || len(a.Components) == 0 {
 		return
 	}

@@ -8,6 +8,7 @@ import (
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/client"
 	"deskhand/internal/solidworks/live"
 	"deskhand/internal/solidworks/parameter"
@@ -24,7 +25,7 @@ type getParametersIn struct {
 	savedArgs
 }
 
-type getParametersOut struct{ live.Parameters }
+type getParametersOut struct{ report.Parameters }
 
 func (g getParametersOut) Print(p *text.Printer) {
 	var rows [][]string
@@ -42,7 +43,7 @@ func (sw *solidworks) getParameters() verb.Verb {
 		Plan:    withEffect[getParametersIn](verb.Read),
 		Run: func(ctx context.Context, call *verb.Call, in getParametersIn) (getParametersOut, error) {
 			only := strings.TrimPrefix(in.Type, "all")
-			out, err := explained(ctx, sw, call, in.savedArgs, live.GetParameters, only, func(d *explain.Document) (live.Parameters, error) {
+			out, err := explained(ctx, sw, call, in.savedArgs, live.GetParameters, only, func(d *explain.Document) (report.Parameters, error) {
 				return d.Parameters(only)
 			})
 			return getParametersOut{out}, err
@@ -144,12 +145,12 @@ func (sw *solidworks) rebuildCheck() verb.Verb {
 }
 
 func (sw *solidworks) getDesignInfo() verb.Verb {
-	return verb.Def[savedArgs, live.Design]{
+	return verb.Def[savedArgs, report.Design]{
 		Name: "get_design_info", AppOptional: true, Timeout: client.SlowLimit,
 		Summary: "Describe a document, saved or open: configurations, material, components, bodies and features.",
 		Plan:    withEffect[savedArgs](verb.Read),
-		Run: func(ctx context.Context, call *verb.Call, in savedArgs) (live.Design, error) {
-			return explained(ctx, sw, call, in, live.DesignInfo, live.None{}, func(d *explain.Document) (live.Design, error) {
+		Run: func(ctx context.Context, call *verb.Call, in savedArgs) (report.Design, error) {
+			return explained(ctx, sw, call, in, live.DesignInfo, live.None{}, func(d *explain.Document) (report.Design, error) {
 				return d.Design(ctx)
 			})
 		},

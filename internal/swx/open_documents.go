@@ -92,7 +92,7 @@ type newDocumentIn struct {
 }
 
 func (sw *solidworks) newDocument() verb.Verb {
-	return verb.Def[newDocumentIn, live.Opened]{
+	return verb.Def[newDocumentIn, report.Opened]{
 		Name: "new_document", Everyday: true,
 		Summary: "Make an empty part, assembly or drawing, which swx may then change freely.",
 		Example: `{"type":"part"}`,
@@ -126,7 +126,7 @@ func (in openIn) Validate() error {
 func (in openIn) writable() bool { return in.ReadOnly != nil && !*in.ReadOnly }
 
 func (sw *solidworks) open() verb.Verb {
-	return verb.Def[openIn, live.Opened]{
+	return verb.Def[openIn, report.Opened]{
 		Name: "open", Aliases: []string{"open_design"}, Everyday: true, Timeout: client.SlowLimit,
 		Summary: "Open a SOLIDWORKS file read-only, or a copy of it to change, behind the user's active document.",
 		Example: `{"filePath":"gearbox.SLDASM"}`,
@@ -139,7 +139,7 @@ func (sw *solidworks) open() verb.Verb {
 			}
 			return plan
 		},
-		Run: func(ctx context.Context, call *verb.Call, in openIn) (live.Opened, error) {
+		Run: func(ctx context.Context, call *verb.Call, in openIn) (report.Opened, error) {
 			if in.Copy {
 				request := host.Request{File: project.Spell(string(in.FilePath)), Destination: string(in.OutputPath)}
 				return client.Ask(ctx, sw.Client, call, live.OpenCopy, request, in.Configuration)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"deskhand/internal/cad/report"
 	"deskhand/sldfile"
 )
 
@@ -66,7 +67,7 @@ func featureFacts(tree *sldfile.FeatureTree) (facts []Fact) {
 	for _, f := range Features(tree) {
 		fact := Fact{Kind: "feature", Name: f.Name, Suppressed: f.Suppressed}
 		if f.Hole != nil {
-			fact.Value = Callout(*f.Hole).String()
+			fact.Value = report.Callout(*f.Hole).String()
 		} else if f.Class != "" {
 			fact.Value = f.Type
 		}
@@ -84,12 +85,12 @@ func featureFacts(tree *sldfile.FeatureTree) (facts []Fact) {
 
 func (m Mate) fact() Fact {
 	fact := Fact{Kind: "mate", Name: m.Name, Suppressed: m.Suppressed}
-	switch value, known := ValueOf(m.Value); {
+	switch value, known := ValueOf(m.Stored.Value); {
 	case known:
 		fact.Value = m.Type + " " + value.spaced()
 	case m.Type == "other":
 		fact.Value = m.Kind
-	case m.Class != "":
+	case m.Stored.Class != "":
 		fact.Value = m.Type
 	}
 	if m.Candidates == nil && m.Unnamed == 0 {

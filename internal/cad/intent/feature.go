@@ -4,10 +4,10 @@ package intent
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 	"strings"
 
+	"deskhand/internal/cad/report"
 	"deskhand/sldfile"
 )
 
@@ -19,28 +19,7 @@ type Feature struct {
 	// Absorbed is set for a sketch that is under the feature before it.
 	Absorbed bool
 	// sheetMetal is set for the one that has the part's settings.
-	sheetMetal *SheetMetal
-}
-
-// Details are what a file tells of a feature, besides its name and kind.
-type Details struct {
-	Dimensions map[string]string `json:"dimensions,omitempty" doc:"from a file: those whose values are known; ~ marks one that has only the digits displayed"`
-	Callout    *Callout          `json:"hole,omitempty" doc:"from a file: the hole wizard's choice; the true sizes are its sketches' dimensions"`
-	SheetMetal *SheetMetal       `json:"sheetMetal,omitempty" doc:"from a file; a body can override these, so see the cut list too"`
-}
-
-// Callout is in the author's language.
-type Callout struct {
-	Standard string `json:"standard"`
-	Type     string `json:"type"`
-	Size     string `json:"size"`
-}
-
-// SheetMetal is the settings of a sheet-metal part.
-type SheetMetal struct {
-	ThicknessMm  *float64 `json:"thicknessMm"`
-	BendRadiusMm *float64 `json:"bendRadiusMm"`
-	KFactor      *float64 `json:"kFactor"`
+	sheetMetal *report.SheetMetal
 }
 
 // Features arranges a tree as SOLIDWORKS shows it, without the folders and lights that every document has.
@@ -89,8 +68,8 @@ func addSheetMetal(features []Feature) {
 }
 
 // sheetMetalOf takes no rounded figure: 0.06 in is no gauge to order.
-func sheetMetalOf(dimensions []sldfile.Dimension) *SheetMetal {
-	var sheet SheetMetal
+func sheetMetalOf(dimensions []sldfile.Dimension) *report.SheetMetal {
+	var sheet report.SheetMetal
 	for _, d := range dimensions {
 		switch value, known := ValueOf(d); {
 		case !known || d.Rounded:
@@ -116,8 +95,8 @@ func typeOf(class string) string {
 }
 
 // Details gives the feature's dimensions and settings.
-func (f Feature) Details() Details {
-	details := Details{Dimensions: map[string]string{}, Callout: (*Callout)(f.Hole), SheetMetal: f.sheetMetal}
+func (f Feature) Details() report.Details {
+	details := report.Details{Dimensions: map[string]string{}, Callout: (*report.Callout)(f.Hole), SheetMetal: f.sheetMetal}
 	for _, d := range f.Dimensions {
 		if value, known := ValueOf(d); known && d.Rounded {
 			details.Dimensions[d.Name] = "~" + value.String()
@@ -126,18 +105,4 @@ func (f Feature) Details() Details {
 		}
 	}
 	return details
-}
-
-func (c Callout) String() string { return c.Size + " " + c.Type + " (" + c.Standard + ")" }
-
-// Summary is the details on one line.
-func (d Details) Summary() string {
-	var words []string
-	if d.Callout != nil {
-		words = append(words, d.Callout.String())
-	}
-	for _, name := range slices.Sorted(maps.Keys(d.Dimensions)) {
-		words = append(words, name+"="+d.Dimensions[name])
-	}
-	return strings.Join(words, " ")
 }

@@ -4,36 +4,16 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"strings"
 
 	"deskhand/internal/cad/mesh"
+	"deskhand/internal/cad/report"
 	"deskhand/sldfile"
 )
 
 // Mate is one of an assembly's own mates, with the top-level components that it ties.
 type Mate struct {
-	sldfile.Mate
-	// Type is "other" for a kind that the modelling script does not make, and "unknown" if it could not be told.
-	Type       string
-	Components []string
-	MateDetails
-}
-
-// MateDetails are what only a file tells of a mate.
-type MateDetails struct {
-	Kind       string     `json:"kind,omitempty" doc:"from a file: the API's type name, which tells the others apart"`
-	Expression string     `json:"expression,omitempty" doc:"from a file: its distance or angle, such as 10mm"`
-	Candidates [][]string `json:"candidates,omitempty" doc:"from a file: it also ties one component of each list; those are in the same place"`
-	Unnamed    int        `json:"unnamed,omitempty" doc:"from a file: sides with no component found, as for the assembly's own planes"`
-}
-
-// Ties words what a mate holds together.
-func (d MateDetails) Ties(components []string) string {
-	sides := slices.Clone(components)
-	for _, candidates := range d.Candidates {
-		sides = append(sides, "("+strings.Join(candidates, " or ")+")")
-	}
-	return strings.Join(append(sides, slices.Repeat([]string{"?"}, d.Unnamed)...), ", ")
+	report.MateInfo
+	Stored sldfile.Mate
 }
 
 // Mates gives sldfile.ErrAbsent if those of the configuration are not stored.
@@ -50,7 +30,9 @@ func Mates(file *sldfile.File, c sldfile.Configuration, tree *sldfile.Tree) ([]M
 	}
 	mates := []Mate{}
 	for _, m := range stored {
-		mate := Mate{Mate: m, Type: mateType(m.Class), Components: []string{}, MateDetails: MateDetails{Kind: typeOf(m.Class)}}
+		mate := Mate{Stored: m, MateInfo: report.MateInfo{
+			Name: m.Name, Type: mateType(m.Class), Kind: typeOf(m.Class), Components: []string{}, Suppressed: m.Suppressed,
+		}}
 		if value, known := ValueOf(m.Value); known {
 			mate.Expression = value.String()
 		}
@@ -60,6 +42,7 @@ func Mates(file *sldfile.File, c sldfile.Configuration, tree *sldfile.Tree) ([]M
 	return mates, nil
 }
 
+// mateType is "other" for a kind that the modelling script does not make.
 func mateType(class string) string {
 	if class == "" {
 		return "unknown"
@@ -100,7 +83,7 @@ func (p place) isAt(q mesh.Pose) bool {
 // tie names the components by their places.
 func (m *Mate) tie(places []place) {
 	var sides [][]string
-	for _, placement := range m.Placements {
+	for _, placement := range m.Stored.Placements {
 		var names []string
 		pose, _ := mesh.PoseOf(placement)
 		for _, p := range places {
@@ -112,9 +95,9 @@ func (m *Mate) tie(places []place) {
 			sides = append(sides, names)
 		}
 	}
-	m.Unnamed = max(2, len(m.Placements)) - len(sides)
+	m.Unnamed = max(2, len(m.Stored.Placements)) - len(sides)
 	// No mate ties a component to itself, so two sides that could each be either of two are one of each.
-	if len(m.Placements) == 2 && len(sides) == 2 && len(sides[0]) == 2 && slices.Equal(sides[0], sides[1]) {
+	if len(m.Stored.Placements) == 2 && len(sides) == 2 && len(sides[0]) == 2 && slices.Equal(sides[0], sides[1]) {
 		sides = [][]string{sides[0][:1], sides[0][1:]}
 	}
 	for _, names := range sides {

@@ -157,14 +157,14 @@ func sidesOf(m intent.Mate, placed *scene.Scene) (sides [][]element, sure bool) 
 }
 
 func judgeMate(path string, m intent.Mate, placed *scene.Scene, scores map[string]*score) {
-	if scores[m.Type] == nil || (m.Suppressed != nil && *m.Suppressed) || len(m.Placements) < 2 {
+	if scores[m.Type] == nil || (m.Suppressed != nil && *m.Suppressed) || len(m.Stored.Placements) < 2 {
 		return
 	}
 	sides, sure := sidesOf(m, placed)
 	if !sure {
 		return
 	}
-	value, known := intent.ValueOf(m.Value)
+	value, known := intent.ValueOf(m.Stored.Value)
 	// The first forms that agree are taken to be those mated, and the slip is tried on no others.
 	reach := []form{axis, line, point}
 	if m.Type == "concentric" {
@@ -181,5 +181,5 @@ func judgeMate(path string, m intent.Mate, placed *scene.Scene, scores map[strin
 			}
 		}
 		return false
-	}, path, m.Name, m.Kind, value, m.Ties(m.Components))
+	}, path, m.Name, m.Kind, value, m.Ties())
 }

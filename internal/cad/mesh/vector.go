@@ -181,3 +181,18 @@ func (p Pose) Turn() float64 {
 	x, y, z := p.X.Sub(still.X), p.Y.Sub(still.Y), p.Z.Sub(still.Z)
 	return 2 * math.Asin(min(1, math.Sqrt((x.Dot(x)+y.Dot(y)+z.Dot(z))/8)))
 }
+
+// Angles gives the turns about x, then y, then z, in degrees, that lead to the pose.
+func (p Pose) Angles() [3]float64 {
+	level := math.Hypot(p.X.X, p.X.Y)
+	angles := [3]float64{math.Atan2(p.Y.Z, p.Z.Z), math.Atan2(-p.X.Z, level), math.Atan2(p.X.Y, p.X.X)}
+	if level < 1e-9 { // the first turn and the last are then about one axis
+		angles[0], angles[2] = math.Atan2(-p.Z.Y, p.Y.Y), 0
+	}
+	for i, angle := range angles {
+		if angles[i] = Round(angle*180/math.Pi, 6); angles[i] == -180 {
+			angles[i] = 180
+		}
+	}
+	return angles
+}

@@ -116,37 +116,16 @@ func partsIn(components []ComponentHandle) (parts []ComponentHandle, unchecked [
 	return parts, unchecked
 }
 
-type ComponentInfo struct {
-	Name          string `json:"name"`
-	FileName      string `json:"fileName"`
-	Configuration string `json:"configuration"`
-	State         string `json:"state" enum:"resolved,lightweight,suppressed,missing,wrong file,unsuppressed" doc:"a file tells only suppressed from unsuppressed"`
+func (i ComponentHandle) info() report.ComponentInfo {
+	return report.ComponentInfo{Name: i.InstanceName, FileName: i.fileName(), Configuration: i.Configuration(), State: i.state()}
 }
 
-func (i ComponentHandle) info() ComponentInfo {
-	return ComponentInfo{i.InstanceName, i.fileName(), i.Configuration(), i.state()}
-}
-
-type FeatureInfo struct {
-	Name string `json:"name"`
-	Type string `json:"type" doc:"the API's type name, the same in every language; Unknown where a file does not tell"`
-}
-
-type Design struct {
-	Opened
-	Configurations []string        `json:"configurations"`
-	Material       *string         `json:"material"`
-	Components     []ComponentInfo `json:"components" doc:"the top level of an assembly"`
-	Bodies         []string        `json:"bodies" doc:"of a part; null if they could not be read"`
-	Features       []FeatureInfo   `json:"features"`
-}
-
-var DesignInfo = Op[None, Design]{Terms{"design_info", guard.Free, AnyTarget}, func(s *Session, _ None) (Design, error) {
+var DesignInfo = Op[None, report.Design]{Terms{"design_info", guard.Free, AnyTarget}, func(s *Session, _ None) (report.Design, error) {
 	d := s.Target
-	out := Design{Opened: s.opened(!s.borrowed()), Configurations: append([]string{}, d.ConfigurationNames()...),
-		Components: []ComponentInfo{}, Bodies: []string{}}
+	out := report.Design{Opened: s.opened(!s.borrowed()), Configurations: append([]string{}, d.ConfigurationNames()...),
+		Components: []report.ComponentInfo{}, Bodies: []string{}}
 	for f := range d.Features() {
-		out.Features = append(out.Features, FeatureInfo{f.Name(), f.Type()})
+		out.Features = append(out.Features, featureInfo(f))
 	}
 	switch d.Kind() {
 	case sldworks.Part:
@@ -186,9 +165,9 @@ type AddComponentArgs struct {
 
 type ComponentAdded struct {
 	report.Answer
-	Component      ComponentInfo `json:"component"`
-	PositionMm     [3]float64    `json:"positionMm" doc:"of the component's origin"`
-	ComponentCount int           `json:"componentCount" doc:"at the top level"`
+	Component      report.ComponentInfo `json:"component"`
+	PositionMm     [3]float64           `json:"positionMm" doc:"of the component's origin"`
+	ComponentCount int                  `json:"componentCount" doc:"at the top level"`
 }
 
 var AddComponent = Op[AddComponentArgs, ComponentAdded]{Terms{"add_component", guard.Modify, OpenTarget}, addComponent}

@@ -17,27 +17,10 @@ import (
 	"deskhand/internal/solidworks/sldworks"
 )
 
-// ConfigurationInfo is what sets one configuration apart.
-type ConfigurationInfo struct {
-	Name       string            `json:"name"`
-	Active     bool              `json:"active"`
-	Parent     string            `json:"parent,omitempty"`
-	PartNumber string            `json:"partNumber"`
-	Parameters map[string]string `json:"parameters" doc:"the dimensions that differ between configurations; null if a file does not hold them"`
-	Suppressed []string          `json:"suppressed" doc:"features and mates; components too, for the active one; null likewise"`
-	Properties map[string]string `json:"properties" doc:"its own, without the file's"`
-}
-
-type Configurations struct {
-	report.Answer
-	Configurations []ConfigurationInfo `json:"configurations"`
-	DesignTable    [][]string          `json:"designTable,omitempty" doc:"from a file of 2014 or earlier: the rows of its design table, as typed"`
-}
-
 // ListConfigurations activates none of them.
-var ListConfigurations = Op[None, Configurations]{Terms{"list_configurations", guard.Free, AnyTarget}, listConfigurations}
+var ListConfigurations = Op[None, report.Configurations]{Terms{"list_configurations", guard.Free, AnyTarget}, listConfigurations}
 
-func listConfigurations(s *Session, _ None) (out Configurations, err error) {
+func listConfigurations(s *Session, _ None) (out report.Configurations, err error) {
 	kind, err := s.RequireKind(sldworks.Part, sldworks.Assembly)
 	if err != nil {
 		return out, err
@@ -50,7 +33,7 @@ func listConfigurations(s *Session, _ None) (out Configurations, err error) {
 	for _, name := range names {
 		c := d.Configuration(name)
 		v := readVariant(d.Doc, kind, c, name, cmp.Or(d.FileName(), d.Identity.Title))
-		info := ConfigurationInfo{Name: name, Active: name == active, Parent: parentName(c), PartNumber: v.PartNumber,
+		info := report.ConfigurationInfo{Name: name, Active: name == active, Parent: parentName(c), PartNumber: v.PartNumber,
 			Parameters: map[string]string{}, Properties: map[string]string{}}
 		for _, p := range v.Properties {
 			info.Properties[p.Name] = p.Value
@@ -121,12 +104,12 @@ func (s *Session) change(c parameter.Changes) (undo func() error, err error) {
 	active := d.ActiveConfiguration().Name()
 	others := keep(d.ConfigurationNames(), func(name string) bool { return name != active })
 	type setting struct {
-		old       parameter.Parameter
+		old       report.Parameter
 		want      script.Quantity
 		elsewhere []string
 	}
-	elsewhere := func(p parameter.Parameter) []string {
-		if p.Type != parameter.Dimension {
+	elsewhere := func(p report.Parameter) []string {
+		if p.Type != report.Dimension {
 			return nil
 		}
 		return valuesIn(d.Dimension(p.Name), others)
@@ -183,9 +166,9 @@ type ConfigureArgs struct {
 
 type Configured struct {
 	report.Answer
-	Configuration  ConfigurationInfo `json:"configuration" doc:"as it was read back"`
-	VolumeMm3      *float64          `json:"volumeMm3" doc:"of a part, in that configuration"`
-	Configurations []string          `json:"configurations" doc:"all that the document now has"`
+	Configuration  report.ConfigurationInfo `json:"configuration" doc:"as it was read back"`
+	VolumeMm3      *float64                 `json:"volumeMm3" doc:"of a part, in that configuration"`
+	Configurations []string                 `json:"configurations" doc:"all that the document now has"`
 }
 
 func (s *Session) prepareToConfigure(mustExist string) error {
@@ -248,8 +231,8 @@ func activateConfiguration(s *Session, name string) (Configured, error) {
 // configure makes all of the changes or none.
 func configure(s *Session, in ConfigureArgs) (out Configured, err error) {
 	d, home := s.Target, s.Target.ActiveConfiguration().Name()
-	variables := func() []parameter.Parameter {
-		return keep(parameters(d.Doc), func(p parameter.Parameter) bool { return p.Type == parameter.Variable })
+	variables := func() []report.Parameter {
+		return keep(parameters(d.Doc), func(p report.Parameter) bool { return p.Type == report.Variable })
 	}
 	atHome := variables()
 	if err := s.borrowConfiguration(in.Name); err != nil {
@@ -267,7 +250,7 @@ func configure(s *Session, in ConfigureArgs) (out Configured, err error) {
 			if err := d.switchTo(home); err != nil {
 				return err
 			}
-			if !slices.EqualFunc(variables(), atHome, func(a, b parameter.Parameter) bool { return a.Expression == b.Expression }) {
+			if !slices.EqualFunc(variables(), atHome, func(a, b report.Parameter) bool { return a.Expression == b.Expression }) {
 				return fmt.Errorf("a variable changed in configuration %q too", home)
 			}
 			if err := d.switchTo(name); err != nil {
@@ -322,24 +305,25 @@ func (d Document) deleteConfiguration(name string) error {
 	return nil
 }
 
-var DeleteConfiguration = Op[string, Configurations]{Terms{"delete_configuration", guard.Modify, OpenTarget}, deleteConfiguration}
+var DeleteConfiguration = Op[string, report.Configurations]{Terms{"delete_configuration", guard.Modify, OpenTarget}, deleteConfiguration}
 
-func deleteConfiguration(s *Session, name string) (Configurations, error) {
+func deleteConfiguration(s *Session, name string) (report.Configurations, error) {
 	if err := s.prepareToConfigure(name); err != nil {
-		return Configurations{}, err
+		return report.Configurations{}, err
 	}
 	d := s.Target
 	if strings.EqualFold(d.ActiveConfiguration().Name(), name) {
-		return Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is the active configuration", name).WithHint("Activate another first.")
+		return report.Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is the active configuration", name).
+			WithHint("Activate another first.")
 	}
 	for _, other := range d.ConfigurationNames() {
 		if parent := parentName(d.Configuration(other)); parent != "" && strings.EqualFold(parent, name) {
-			return Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is derived from %q, and would go with it", other, name).
+			return report.Configurations{}, verb.Fail(verb.CodeInvalidArguments, "%q is derived from %q, and would go with it", other, name).
 				WithHint("Delete that one first.")
 		}
 	}
 	if err := d.deleteConfiguration(name); err != nil {
-		return Configurations{}, err
+		return report.Configurations{}, err
 	}
 	return listConfigurations(s, None{})
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/guard"
 	"deskhand/internal/solidworks/sldworks"
@@ -19,12 +20,14 @@ type NewArgs struct {
 	Template string
 }
 
-var NewDocument = Op[NewArgs, Opened]{Terms{"new_document", guard.Free, NoTarget}, func(s *Session, in NewArgs) (Opened, error) {
+var NewDocument = Op[NewArgs, report.Opened]{Terms{"new_document", guard.Free, NoTarget}, newDocument}
+
+func newDocument(s *Session, in NewArgs) (report.Opened, error) {
 	if err := s.Create(in); err != nil {
-		return Opened{}, err
+		return report.Opened{}, err
 	}
 	return s.opened(false), nil
-}}
+}
 
 // Create makes a document, and sets it as the Target.
 func (s *Session) Create(in NewArgs) error {

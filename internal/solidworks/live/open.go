@@ -15,20 +15,9 @@ import (
 	"deskhand/internal/solidworks/sldworks"
 )
 
-// Opened describes the document that a request made or opened.
-type Opened struct {
-	report.Answer
-	Type          string `json:"type" enum:"part,assembly,drawing"`
-	FilePath      string `json:"filePath"`
-	ReadOnly      bool   `json:"readOnly"`
-	AlreadyOpen   bool   `json:"alreadyOpen" doc:"it was open before, and stays whose it was"`
-	Configuration string `json:"configuration,omitempty"`
-	Units         string `json:"units" doc:"the document's unit of length; swx speaks millimetres whatever it is"`
-}
-
-func (s *Session) opened(already bool) Opened {
+func (s *Session) opened(already bool) report.Opened {
 	d := s.Target
-	o := Opened{Type: d.Kind().String(), FilePath: d.Identity.Path, ReadOnly: d.ReadOnly(), AlreadyOpen: already, Units: d.LengthUnit()}
+	o := report.Opened{Type: d.Kind().String(), FilePath: d.Identity.Path, ReadOnly: d.ReadOnly(), AlreadyOpen: already, Units: d.LengthUnit()}
 	if d.Kind() != sldworks.Drawing {
 		o.Configuration = d.ActiveConfiguration().Name()
 	}
@@ -40,19 +29,19 @@ type OpenArgs struct {
 	Lightweight         bool
 }
 
-var Open = Op[OpenArgs, Opened]{Terms{"open", guard.Free, NoTarget}, func(s *Session, in OpenArgs) (Opened, error) {
+var Open = Op[OpenArgs, report.Opened]{Terms{"open", guard.Free, NoTarget}, func(s *Session, in OpenArgs) (report.Opened, error) {
 	return s.openTarget(in, true)
 }}
 
 // OpenForWriting locks the user's file, and converts an older one in memory.
-var OpenForWriting = Op[OpenArgs, Opened]{Terms{Name: "open_for_writing"}, func(s *Session, in OpenArgs) (Opened, error) {
+var OpenForWriting = Op[OpenArgs, report.Opened]{Terms{Name: "open_for_writing"}, func(s *Session, in OpenArgs) (report.Opened, error) {
 	return s.openTarget(in, false)
 }}
 
-func (s *Session) openTarget(in OpenArgs, readOnly bool) (_ Opened, err error) {
+func (s *Session) openTarget(in OpenArgs, readOnly bool) (_ report.Opened, err error) {
 	var already bool
 	if s.Target, already, err = s.open(in, readOnly); err != nil {
-		return Opened{}, err
+		return report.Opened{}, err
 	}
 	if already {
 		err = s.makeDefault()
@@ -165,7 +154,7 @@ func (s *Session) borrow(in OpenArgs, readOnly bool) (Document, error) {
 
 // Imported adds the size, by which a file in the wrong unit shows.
 type Imported struct {
-	Opened
+	report.Opened
 	SizeMm    *[3]float64 `json:"sizeMm"`
 	SizeKnown bool        `json:"sizeKnown"`
 	BodyCount *int        `json:"bodyCount" doc:"solid bodies; 0 if it holds only surfaces"`

@@ -7,14 +7,15 @@ import (
 	"slices"
 
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/guard"
 )
 
 // OpenCopy copies the Target, with any unsaved changes, and opens the copy as swx's own. It takes the configuration to open.
 // With no Destination the copy is temporary and read-only, so that only save_as can keep it.
-var OpenCopy = Op[string, Opened]{Terms{"open_copy", guard.Free, AnyTarget}, openCopy}
+var OpenCopy = Op[string, report.Opened]{Terms{"open_copy", guard.Free, AnyTarget}, openCopy}
 
-func openCopy(s *Session, configuration string) (out Opened, err error) {
+func openCopy(s *Session, configuration string) (out report.Opened, err error) {
 	original, path := s.Target, s.Destination
 	if path == "" {
 		path, err = pathOfCopy(s.throwAways(), original.Identity.Title, original.Kind())

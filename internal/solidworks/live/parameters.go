@@ -16,17 +16,12 @@ import (
 	"deskhand/internal/solidworks/sldworks"
 )
 
-type Parameters struct {
-	report.Answer
-	Parameters []parameter.Parameter `json:"parameters"`
-}
-
 func unitOf(q sldworks.Quantity) script.Unit {
 	return map[sldworks.Quantity]script.Unit{sldworks.Length: script.Millimetres, sldworks.Angle: script.Degrees}[q]
 }
 
-func variableAt(equations sldworks.Equations, i int) parameter.Parameter {
-	p := parameter.Parameter{Type: parameter.Variable}
+func variableAt(equations sldworks.Equations, i int) report.Parameter {
+	p := report.Parameter{Type: report.Variable}
 	p.Name, p.Expression = equations.At(i)
 	if q, err := script.ParseQuantity(p.Expression); err == nil && q.Unit != script.Unitless {
 		p.Value, p.Unit = new(sldworks.RoundSize(q.Amount)), new(string(q.Unit))
@@ -36,17 +31,17 @@ func variableAt(equations sldworks.Equations, i int) parameter.Parameter {
 	return p
 }
 
-func dimensionParameter(d sldworks.Dimension) parameter.Parameter {
+func dimensionParameter(d sldworks.Dimension) report.Parameter {
 	value, quantity := d.Value()
 	q := script.Quantity{Amount: sldworks.RoundSize(value), Unit: unitOf(quantity)}
-	return parameter.Parameter{
-		Name: d.Name(), Type: parameter.Dimension, Expression: q.String(), Value: &q.Amount, Unit: new(string(q.Unit)), Driven: d.Driven(),
+	return report.Parameter{
+		Name: d.Name(), Type: report.Dimension, Expression: q.String(), Value: &q.Amount, Unit: new(string(q.Unit)), Driven: d.Driven(),
 	}
 }
 
 // parameters lists only the document's own, never those of its components.
-func parameters(doc sldworks.Doc) []parameter.Parameter {
-	all, formulas, seen := []parameter.Parameter{}, map[string]string{}, map[string]bool{}
+func parameters(doc sldworks.Doc) []report.Parameter {
+	all, formulas, seen := []report.Parameter{}, map[string]string{}, map[string]bool{}
 	equations := doc.Equations()
 	for i := range equations.Count() {
 		if name, expression := equations.At(i); strings.Contains(name, "@") {
@@ -69,12 +64,12 @@ func parameters(doc sldworks.Doc) []parameter.Parameter {
 	return all
 }
 
-func hasDimensions(all []parameter.Parameter) bool {
-	return slices.ContainsFunc(all, func(p parameter.Parameter) bool { return p.Type == parameter.Dimension })
+func hasDimensions(all []report.Parameter) bool {
+	return slices.ContainsFunc(all, func(p report.Parameter) bool { return p.Type == report.Dimension })
 }
 
 // targetParameters allows for a release in which features list their dimensions only while those are shown.
-func (s *Session) targetParameters() []parameter.Parameter {
+func (s *Session) targetParameters() []report.Parameter {
 	all := parameters(s.Target.Doc)
 	switch ours := s.borrowed() || s.Ownership.Claim(s.Target.Identity).Origin != guard.Users; {
 	case hasDimensions(all):
@@ -87,20 +82,20 @@ func (s *Session) targetParameters() []parameter.Parameter {
 }
 
 // GetParameters takes the type to list, or "" for both.
-var GetParameters = Op[string, Parameters]{Terms{"get_parameters", guard.Free, AnyTarget}, getParameters}
+var GetParameters = Op[string, report.Parameters]{Terms{"get_parameters", guard.Free, AnyTarget}, getParameters}
 
-func getParameters(s *Session, only string) (Parameters, error) {
+func getParameters(s *Session, only string) (report.Parameters, error) {
 	if _, err := s.RequireKind(sldworks.Part, sldworks.Assembly); err != nil {
-		return Parameters{}, err
+		return report.Parameters{}, err
 	}
-	return Parameters{
-		Parameters: keep(s.targetParameters(), func(p parameter.Parameter) bool { return only == "" || p.Type == only }),
+	return report.Parameters{
+		Parameters: keep(s.targetParameters(), func(p report.Parameter) bool { return only == "" || p.Type == only }),
 	}, nil
 }
 
 type ParameterSet struct {
 	report.Answer
-	parameter.Parameter
+	report.Parameter
 	Previous  string   `json:"previous" doc:"the expression before"`
 	VolumeMm3 *float64 `json:"volumeMm3" doc:"of a part after the rebuild"`
 }
@@ -157,7 +152,7 @@ func (s *Session) volume() *float64 {
 	return new(sldworks.RoundSize(solid.Volume))
 }
 
-func inUnitOf(p parameter.Parameter, q script.Quantity) (script.Quantity, error) {
+func inUnitOf(p report.Parameter, q script.Quantity) (script.Quantity, error) {
 	_, notPlain := script.ParseQuantity(p.Expression)
 	switch {
 	case p.Driven && notPlain != nil:
@@ -174,15 +169,15 @@ func inUnitOf(p parameter.Parameter, q script.Quantity) (script.Quantity, error)
 }
 
 // assign sets a parameter, rebuilds, and reads it back through a fresh handle.
-func assign(doc sldworks.Doc, p parameter.Parameter, expression string) (parameter.Parameter, error) {
+func assign(doc sldworks.Doc, p report.Parameter, expression string) (report.Parameter, error) {
 	err := write(doc, p, expression)
 	doc.RebuildAll()
 	return reread(doc, p), err
 }
 
 // write changes the active configuration alone.
-func write(doc sldworks.Doc, p parameter.Parameter, expression string) error {
-	if p.Type == parameter.Dimension {
+func write(doc sldworks.Doc, p report.Parameter, expression string) error {
+	if p.Type == report.Dimension {
 		q, _ := script.ParseQuantity(expression)
 		dimension := doc.Dimension(p.Name)
 		_, quantity := dimension.Value()
@@ -201,15 +196,15 @@ func write(doc sldworks.Doc, p parameter.Parameter, expression string) error {
 }
 
 // reread gives no value for a variable that is gone.
-func reread(doc sldworks.Doc, p parameter.Parameter) parameter.Parameter {
-	if p.Type == parameter.Dimension {
+func reread(doc sldworks.Doc, p report.Parameter) report.Parameter {
+	if p.Type == report.Dimension {
 		return dimensionParameter(doc.Dimension(p.Name))
 	}
 	equations := doc.Equations()
 	if i := EquationIndex(equations, p.Name); i >= 0 {
 		return variableAt(equations, i)
 	}
-	return parameter.Parameter{Name: p.Name, Expression: "undefined"}
+	return report.Parameter{Name: p.Name, Expression: "undefined"}
 }
 
 func EquationIndex(equations sldworks.Equations, name string) int {

@@ -2,12 +2,9 @@ package live
 
 import (
 	"cmp"
-	"math"
 	"slices"
 	"strings"
 
-	"deskhand/internal/cad/intent"
-	"deskhand/internal/cad/mesh"
 	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/guard"
 	"deskhand/internal/solidworks/sldworks"
@@ -46,44 +43,25 @@ func FindFeature(doc sldworks.Doc, name string) sldworks.Feature {
 	return doc.NoFeature()
 }
 
-// Problem is what is wrong with a feature.
-type Problem struct {
-	Code    int32  `json:"code" doc:"a swFeatureError_e value"`
-	Cause   string `json:"cause"`
-	Warning bool   `json:"warning"`
-}
-
-func problemOf(f sldworks.Feature) *Problem {
+func problemOf(f sldworks.Feature) *report.Problem {
 	if code, warning := f.ErrorCode(); code != 0 {
-		return &Problem{code, sldworks.Explain(code), warning}
+		return &report.Problem{Code: code, Cause: sldworks.Explain(code), Warning: warning}
 	}
 	return nil
 }
 
-// TreeItem is a line of the feature tree.
-type TreeItem struct {
-	FeatureInfo
-	Level      int      `json:"level,omitempty" doc:"above 0 for what is under the feature before it"`
-	Suppressed *bool    `json:"suppressed" doc:"null where a file does not tell"`
-	Problem    *Problem `json:"problem,omitempty"`
-	intent.Details
-}
-
-type Tree struct {
-	report.Answer
-	OK       *bool        `json:"ok" doc:"no feature has an error, as of the last rebuild; warnings do not count. null from a file"`
-	Features []TreeItem   `json:"features"`
-	Assembly *Arrangement `json:"assembly,omitempty" doc:"an assembly's components, its mates, and what can still move"`
+func featureInfo(f sldworks.Feature) report.FeatureInfo {
+	return report.FeatureInfo{Name: f.Name(), Type: f.Type()}
 }
 
 // GetFeatures rebuilds nothing.
-var GetFeatures = Op[None, Tree]{Terms{"features", guard.Free, AnyTarget}, func(s *Session, _ None) (out Tree, err error) {
+var GetFeatures = Op[None, report.Tree]{Terms{"features", guard.Free, AnyTarget}, func(s *Session, _ None) (out report.Tree, err error) {
 	kind, err := s.RequireKind(sldworks.Part, sldworks.Assembly)
 	if err != nil {
 		return out, err
 	}
-	branch := func(f sldworks.Feature, level int) TreeItem {
-		return TreeItem{FeatureInfo: FeatureInfo{f.Name(), f.Type()}, Level: level, Suppressed: new(f.Suppressed("")), Problem: problemOf(f)}
+	branch := func(f sldworks.Feature, level int) report.TreeItem {
+		return report.TreeItem{FeatureInfo: featureInfo(f), Level: level, Suppressed: new(f.Suppressed("")), Problem: problemOf(f)}
 	}
 	for f := range s.Target.Features() {
 		top := branch(f, 0)
@@ -94,10 +72,11 @@ var GetFeatures = Op[None, Tree]{Terms{"features", guard.Free, AnyTarget}, func(
 		for _, child := range f.Children() {
 			// The API lists an absorbed sketch at the top as well.
 			name := child.Name()
-			out.Features = append(slices.DeleteFunc(out.Features, func(b TreeItem) bool { return b.Level == 0 && b.Name == name }), branch(child, 1))
+			out.Features = slices.DeleteFunc(out.Features, func(b report.TreeItem) bool { return b.Level == 0 && b.Name == name })
+			out.Features = append(out.Features, branch(child, 1))
 		}
 	}
-	out.OK = new(s.requireSound() == nil && !slices.ContainsFunc(out.Features, func(b TreeItem) bool {
+	out.OK = new(s.requireSound() == nil && !slices.ContainsFunc(out.Features, func(b report.TreeItem) bool {
 		return b.Problem != nil && !b.Problem.Warning
 	}))
 	if kind == sldworks.Assembly {
@@ -106,40 +85,17 @@ var GetFeatures = Op[None, Tree]{Terms{"features", guard.Free, AnyTarget}, func(
 	return out, err
 }}
 
-// Arrangement is the top level of an assembly.
-type Arrangement struct {
-	Components    []Arranged `json:"components"`
-	Mates         []MateInfo `json:"mates" doc:"null if a file does not hold them"`
-	Unconstrained []string   `json:"unconstrained" doc:"components that can still move or turn, or of which that is not known; null from a file"`
-}
-
-type Arranged struct {
-	ComponentInfo
-	PositionMm *[3]float64 `json:"positionMm" doc:"of its origin"`
-	Rotation   *[3]float64 `json:"rotation" doc:"degrees about x, then y, then z"`
-	Constraint *string     `json:"constraint" enum:"fixed,full,under,over"`
-}
-
-type MateInfo struct {
-	Name       string   `json:"name"`
-	Type       string   `json:"type" enum:"coincident,concentric,parallel,tangent,distance,angle,width,other,unknown"`
-	Components []string `json:"components"`
-	Suppressed *bool    `json:"suppressed" doc:"null where a file does not tell"`
-	Problem    *Problem `json:"problem,omitempty"`
-	intent.MateDetails
-}
-
-func ArrangementOf(d Document) (*Arrangement, error) {
-	out := &Arrangement{Components: []Arranged{}, Mates: []MateInfo{}, Unconstrained: []string{}}
+func ArrangementOf(d Document) (*report.Arrangement, error) {
+	out := &report.Arrangement{Components: []report.Arranged{}, Mates: []report.MateInfo{}, Unconstrained: []string{}}
 	components, err := TopLevel(d)
 	for _, c := range components {
-		entry := Arranged{ComponentInfo: c.info()}
+		entry := report.Arranged{ComponentInfo: c.info()}
 		if c.LoadState != sldworks.Suppressed {
 			at, constraint := c.Placement(), "fixed"
 			if !c.Fixed() {
 				constraint = c.Constraint()
 			}
-			entry.PositionMm, entry.Rotation = new(sldworks.RoundPoint(at.Origin)), new(anglesOf(at))
+			entry.PositionMm, entry.Rotation = new(sldworks.RoundPoint(at.Origin)), new(at.Pose().Angles())
 			if constraint != "" {
 				entry.Constraint = &constraint
 			}
@@ -150,13 +106,24 @@ func ArrangementOf(d Document) (*Arrangement, error) {
 		out.Components = append(out.Components, entry)
 	}
 	for _, f := range mates(d.Doc) {
-		mate := f.Mate()
-		out.Mates = append(out.Mates, MateInfo{
-			Name: f.Name(), Type: mate.Kind().String(), Components: namesOf(instances(mate.Components())),
-			Suppressed: new(f.Suppressed("")), Problem: problemOf(f),
-		})
+		out.Mates = append(out.Mates, mateInfo(f))
 	}
 	return out, err
+}
+
+func mateInfo(f sldworks.Feature) report.MateInfo {
+	mate := f.Mate()
+	kind := mate.Kind()
+	info := report.MateInfo{
+		Name: f.Name(), Type: kind.String(), Kind: f.Type(), Components: namesOf(instances(mate.Components())),
+		Suppressed: new(f.Suppressed("")), Problem: problemOf(f),
+	}
+	if kind == sldworks.DistanceMate || kind == sldworks.AngleMate {
+		if dimensions := f.Dimensions(); len(dimensions) > 0 {
+			info.Expression = dimensionParameter(dimensions[0]).Expression
+		}
+	}
+	return info
 }
 
 // mates leaves out the folders among them.
@@ -167,25 +134,4 @@ func mates(doc sldworks.Doc) (all []sldworks.Feature) {
 		}
 	}
 	return all
-}
-
-// RotationOf gives the turns about x, then y, then z, in degrees, that lead to a pose.
-func RotationOf(p mesh.Pose) [3]float64 {
-	return anglesOf(sldworks.Transform{Axes: [3]sldworks.Vector{p.X.Array(), p.Y.Array(), p.Z.Array()}})
-}
-
-// anglesOf is the inverse of a script's rotation.
-func anglesOf(t sldworks.Transform) [3]float64 {
-	x, y, z := t.Axes[0], t.Axes[1], t.Axes[2]
-	angles := sldworks.Vector{math.Atan2(y[2], z[2]), math.Atan2(-x[2], math.Hypot(x[0], x[1])), math.Atan2(x[1], x[0])}
-	if math.Hypot(x[0], x[1]) < 1e-9 { // the first turn and the last are then about one axis
-		angles[0], angles[2] = math.Atan2(-z[1], y[1]), 0
-	}
-	degrees := sldworks.RoundPoint(angles.Times(180 / math.Pi))
-	for i, angle := range degrees {
-		if angle == -180 {
-			degrees[i] = 180
-		}
-	}
-	return degrees
 }

@@ -51,8 +51,7 @@ func poseOf(t *sldworks.Transform) *mesh.Pose {
 	if t == nil {
 		return nil
 	}
-	vector := func(v sldworks.Vector) mesh.Vector { return mesh.Vector{X: v[0], Y: v[1], Z: v[2]} }
-	return &mesh.Pose{X: vector(t.Axes[0]), Y: vector(t.Axes[1]), Z: vector(t.Axes[2]), Origin: vector(t.Origin)}
+	return new(t.Pose())
 }
 
 func meshOf(shape live.Shape) (*mesh.Mesh, string) {

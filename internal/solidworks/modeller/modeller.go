@@ -19,10 +19,10 @@ import (
 // Modelled is the outcome of a script.
 type Modelled struct {
 	report.Answer
-	DryRun    bool              `json:"dryRun"`
-	Steps     []StepResult      `json:"steps"`
-	VolumeMm3 *float64          `json:"volumeMm3" doc:"of a part at the end; null in a dry run"`
-	Assembly  *live.Arrangement `json:"assembly,omitempty" doc:"of an assembly at the end: its components, its mates, and what can still move"`
+	DryRun    bool                `json:"dryRun"`
+	Steps     []StepResult        `json:"steps"`
+	VolumeMm3 *float64            `json:"volumeMm3" doc:"of a part at the end; null in a dry run"`
+	Assembly  *report.Arrangement `json:"assembly,omitempty" doc:"of an assembly at the end: its components, its mates, and what can still move"`
 }
 
 type StepResult struct {

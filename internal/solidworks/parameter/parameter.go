@@ -5,28 +5,12 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/script"
 )
 
-// Parameter is a dimension or a global variable.
-type Parameter struct {
-	Name       string   `json:"name"`
-	Type       string   `json:"type" enum:"user,model" doc:"user for a global variable, model for a dimension"`
-	Expression string   `json:"expression"`
-	Value      *float64 `json:"value" doc:"null if its equation cannot be evaluated"`
-	Unit       *string  `json:"unit" doc:"mm, deg, or empty for a count; null if the equation does not say"`
-	Driven     bool     `json:"driven,omitempty" doc:"it only measures, or follows an equation"`
-	Rounded    bool     `json:"rounded,omitempty" doc:"from a file: the value has only the digits that SOLIDWORKS displayed"`
-}
-
-// The types of a Parameter, as the Fusion bridge names them.
-const (
-	Variable  = "user"
-	Dimension = "model"
-)
-
 // Find also looks in the sketch and the plane that a step made for itself.
-func Find(all []Parameter, name string) (Parameter, error) {
+func Find(all []report.Parameter, name string) (report.Parameter, error) {
 	var names []string
 	for _, suffix := range []string{"", script.SketchSuffix, script.PlaneSuffix} {
 		names = names[:0]
@@ -41,7 +25,7 @@ func Find(all []Parameter, name string) (Parameter, error) {
 	if nearest := verb.Nearest(name, names); nearest != "" {
 		hint = "Did you mean " + nearest + "? " + hint
 	}
-	return Parameter{}, verb.Fail(verb.CodeNotFound, "the document has no parameter %q", name).WithHint(hint)
+	return report.Parameter{}, verb.Fail(verb.CodeNotFound, "the document has no parameter %q", name).WithHint(hint)
 }
 
 // Setting gives one parameter a value.
@@ -61,6 +45,6 @@ type Changes struct {
 type Changeable struct {
 	// Units are the model's own unit of length.
 	Units                    string
-	Parameters               []Parameter
+	Parameters               []report.Parameter
 	Properties, Suppressible []string
 }

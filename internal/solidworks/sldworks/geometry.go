@@ -1,6 +1,10 @@
 package sldworks
 
-import "math"
+import (
+	"math"
+
+	"deskhand/internal/cad/mesh"
+)
 
 // Vector is a point in millimetres, or a direction.
 type Vector [3]float64
@@ -19,6 +23,12 @@ func (v Vector) Cross(w Vector) Vector {
 type Transform struct {
 	Axes   [3]Vector
 	Origin Vector
+}
+
+// Pose is the same placement as a design has it.
+func (t Transform) Pose() mesh.Pose {
+	vector := func(v Vector) mesh.Vector { return mesh.Vector{X: v[0], Y: v[1], Z: v[2]} }
+	return mesh.Pose{X: vector(t.Axes[0]), Y: vector(t.Axes[1]), Z: vector(t.Axes[2]), Origin: vector(t.Origin)}
 }
 
 // Identity leaves everything where it is.

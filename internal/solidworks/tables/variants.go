@@ -7,6 +7,7 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/cad/design"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/parameter"
 	"deskhand/internal/solidworks/script"
@@ -27,7 +28,7 @@ const nameHeadings = configurationHeadings + "name variant variantname size mode
 
 // column is what a heading names in the model. One of the first three is set.
 type column struct {
-	parameter          *parameter.Parameter
+	parameter          *report.Parameter
 	property, suppress string
 	unit               string
 }

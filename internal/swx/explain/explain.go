@@ -15,7 +15,6 @@ import (
 	"deskhand/internal/cad/parasolid"
 	"deskhand/internal/cad/project"
 	"deskhand/internal/cad/report"
-	"deskhand/internal/solidworks/live"
 	"deskhand/sldfile"
 )
 
@@ -99,8 +98,8 @@ func (d *Document) components(c sldfile.Configuration) []sldfile.Component {
 	return d.tree.Root(c.Name).Components
 }
 
-func infoOf(c sldfile.Component) live.ComponentInfo {
-	info := live.ComponentInfo{Name: c.Name, FileName: c.Model.File.Name(), Configuration: c.Model.Configuration.Name, State: "unsuppressed"}
+func infoOf(c sldfile.Component) report.ComponentInfo {
+	info := report.ComponentInfo{Name: c.Name, FileName: c.Model.File.Name(), Configuration: c.Model.Configuration.Name, State: "unsuppressed"}
 	if c.Suppressed {
 		info.State = "suppressed"
 	}
@@ -108,13 +107,13 @@ func infoOf(c sldfile.Component) live.ComponentInfo {
 }
 
 // Features leaves unknown what takes a rebuild to know: errors, and what can still move.
-func (d *Document) Features() (out live.Tree, err error) {
+func (d *Document) Features() (out report.Tree, err error) {
 	features, _, err := d.features(d.configuration)
 	if err != nil {
 		return out, err
 	}
 	for _, f := range features {
-		item := live.TreeItem{FeatureInfo: live.FeatureInfo{Name: f.Name, Type: f.Type}, Suppressed: f.Suppressed, Details: f.Details()}
+		item := report.TreeItem{FeatureInfo: report.FeatureInfo{Name: f.Name, Type: f.Type}, Suppressed: f.Suppressed, Details: f.Details()}
 		if f.Absorbed {
 			item.Level = 1
 		}
@@ -123,35 +122,33 @@ func (d *Document) Features() (out live.Tree, err error) {
 	if d.tree == nil {
 		return out, nil
 	}
-	out.Assembly = &live.Arrangement{Components: []live.Arranged{}}
+	out.Assembly = &report.Arrangement{Components: []report.Arranged{}}
 	for _, c := range d.components(d.configuration) {
-		arranged := live.Arranged{ComponentInfo: infoOf(c)}
+		arranged := report.Arranged{ComponentInfo: infoOf(c)}
 		if pose, placed := mesh.PoseOf(c.Transform); placed && !c.Suppressed {
-			arranged.PositionMm, arranged.Rotation = new(pose.Origin.Rounded()), new(live.RotationOf(pose))
+			arranged.PositionMm, arranged.Rotation = new(pose.Origin.Rounded()), new(pose.Angles())
 		}
 		out.Assembly.Components = append(out.Assembly.Components, arranged)
 	}
 	mates, err := d.mates(d.configuration)
 	if mates != nil {
-		out.Assembly.Mates = make([]live.MateInfo, len(mates))
+		out.Assembly.Mates = make([]report.MateInfo, len(mates))
 	}
 	for i, m := range mates {
-		out.Assembly.Mates[i] = live.MateInfo{
-			Name: m.Name, Type: m.Type, Components: m.Components, Suppressed: m.Suppressed, MateDetails: m.MateDetails,
-		}
+		out.Assembly.Mates[i] = m.MateInfo
 	}
 	return out, err
 }
 
 // Design describes the document as a whole.
-func (d *Document) Design(ctx context.Context) (out live.Design, err error) {
+func (d *Document) Design(ctx context.Context) (out report.Design, err error) {
 	configurations, configurationsErr := d.file.Configurations()
 	materials, materialsErr := d.file.Materials()
 	features, unit, featuresErr := d.features(d.configuration)
 	if err := cmp.Or(configurationsErr, materialsErr, featuresErr); err != nil {
 		return out, project.Explain(d.path, err)
 	}
-	out.Opened = live.Opened{
+	out.Opened = report.Opened{
 		Type: string(d.file.Kind()), FilePath: d.path, ReadOnly: true, Configuration: d.configuration.Name,
 		Units: cmp.Or(map[float64]string{1e-3: "mm", 1e-2: "cm", 1: "m", 0.0254: "in", 0.3048: "ft", 1e-6: "um", 0: "unknown"}[unit], "other"),
 	}
@@ -159,9 +156,9 @@ func (d *Document) Design(ctx context.Context) (out live.Design, err error) {
 		out.Configurations = append(out.Configurations, c.Name)
 	}
 	for _, f := range features {
-		out.Features = append(out.Features, live.FeatureInfo{Name: f.Name, Type: f.Type})
+		out.Features = append(out.Features, report.FeatureInfo{Name: f.Name, Type: f.Type})
 	}
-	out.Components, out.Bodies = []live.ComponentInfo{}, []string{}
+	out.Components, out.Bodies = []report.ComponentInfo{}, []string{}
 	for _, c := range d.components(d.configuration) {
 		out.Components = append(out.Components, infoOf(c))
 	}

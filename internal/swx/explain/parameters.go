@@ -11,16 +11,15 @@ import (
 	"deskhand/internal/cad/intent"
 	"deskhand/internal/cad/mesh"
 	"deskhand/internal/cad/project"
-	"deskhand/internal/solidworks/live"
-	"deskhand/internal/solidworks/parameter"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/script"
 	"deskhand/internal/table"
 	"deskhand/sldfile"
 )
 
-func dimensionsOf(features []intent.Feature, mates []intent.Mate) (all []parameter.Parameter) {
+func dimensionsOf(features []intent.Feature, mates []intent.Mate) (all []report.Parameter) {
 	add := func(owner string, d sldfile.Dimension) {
-		p := parameter.Parameter{Name: d.Name + "@" + owner, Type: parameter.Dimension, Expression: d.Displayed, Rounded: d.Rounded}
+		p := report.Parameter{Name: d.Name + "@" + owner, Type: report.Dimension, Expression: d.Displayed, Rounded: d.Rounded}
 		if value, known := intent.ValueOf(d); known {
 			p.Expression, p.Value, p.Unit = value.String(), &value.Amount, &value.Unit
 		}
@@ -33,14 +32,14 @@ func dimensionsOf(features []intent.Feature, mates []intent.Mate) (all []paramet
 	}
 	for _, m := range mates {
 		if m.Expression != "" {
-			add(m.Name, m.Value)
+			add(m.Name, m.Stored.Value)
 		}
 	}
 	return all
 }
 
-func variableOf(e sldfile.Equation, formulas *intent.Formulas) parameter.Parameter {
-	p := parameter.Parameter{Name: e.Name, Type: parameter.Variable, Expression: e.Expression}
+func variableOf(e sldfile.Equation, formulas *intent.Formulas) report.Parameter {
+	p := report.Parameter{Name: e.Name, Type: report.Variable, Expression: e.Expression}
 	if q, err := script.ParseQuantity(e.Expression); err == nil {
 		if p.Value = new(mesh.Round(q.Amount, 6)); q.Unit != script.Unitless {
 			p.Unit = new(string(q.Unit))
@@ -52,7 +51,7 @@ func variableOf(e sldfile.Equation, formulas *intent.Formulas) parameter.Paramet
 }
 
 // Parameters takes the type to list, or "" for both.
-func (d *Document) Parameters(only string) (out live.Parameters, err error) {
+func (d *Document) Parameters(only string) (out report.Parameters, err error) {
 	features, unit, featuresErr := d.features(d.configuration)
 	mates, matesErr := d.mates(d.configuration)
 	equations, equationsErr := d.file.Equations(d.configuration)
@@ -60,38 +59,38 @@ func (d *Document) Parameters(only string) (out live.Parameters, err error) {
 	if err := cmp.Or(featuresErr, matesErr, damage); err != nil {
 		return out, err
 	}
-	if features == nil && only != parameter.Variable || equationsErr != nil && only == parameter.Variable {
+	if features == nil && only != report.Variable || equationsErr != nil && only == report.Variable {
 		return out, nil
 	}
 	all, position := dimensionsOf(features, mates), map[string]int{}
 	for i, p := range all {
 		position[strings.ToLower(p.Name)] = i
 	}
-	variables, formulas := []parameter.Parameter{}, intent.NewFormulas(features, equations, unit)
+	variables, formulas := []report.Parameter{}, intent.NewFormulas(features, equations, unit)
 	for _, e := range equations {
 		switch i, found := position[strings.ToLower(e.Name)]; {
 		case found:
 			all[i].Expression, all[i].Driven = e.Expression, true
 		case strings.Contains(e.Name, "@"): // such as a component's dimension
-			all = append(all, parameter.Parameter{Name: e.Name, Type: parameter.Dimension, Expression: e.Expression, Driven: true})
+			all = append(all, report.Parameter{Name: e.Name, Type: report.Dimension, Expression: e.Expression, Driven: true})
 		default:
 			variables = append(variables, variableOf(e, formulas))
 		}
 	}
-	out.Parameters = slices.DeleteFunc(append(variables, all...), func(p parameter.Parameter) bool { return only != "" && p.Type != only })
+	out.Parameters = slices.DeleteFunc(append(variables, all...), func(p report.Parameter) bool { return only != "" && p.Type != only })
 	return out, nil
 }
 
 // Configurations compares those whose values are stored.
-func (d *Document) Configurations() (out live.Configurations, err error) {
+func (d *Document) Configurations() (out report.Configurations, err error) {
 	_, variants, err := project.AllProperties(d.file)
 	if err != nil {
 		return out, project.Explain(d.path, err)
 	}
 	first, differs := map[string]string{}, map[string]bool{}
-	values := make([][]parameter.Parameter, len(variants))
+	values := make([][]report.Parameter, len(variants))
 	for i, v := range variants {
-		info := live.ConfigurationInfo{
+		info := report.ConfigurationInfo{
 			Name: v.Name, Active: v.Active, Parent: v.Parent, PartNumber: v.PartNumber(filepath.Base(d.path)),
 			Properties: design.Merge(v.Properties),
 		}
@@ -102,7 +101,7 @@ func (d *Document) Configurations() (out live.Configurations, err error) {
 		}
 		if features != nil {
 			info.Parameters, info.Suppressed = map[string]string{}, suppressed(features, mates, d.components(v.Configuration))
-			values[i] = slices.DeleteFunc(dimensionsOf(features, mates), func(p parameter.Parameter) bool { return p.Value == nil })
+			values[i] = slices.DeleteFunc(dimensionsOf(features, mates), func(p report.Parameter) bool { return p.Value == nil })
 		}
 		for _, p := range values[i] {
 			first[p.Name] = cmp.Or(first[p.Name], p.Expression)
