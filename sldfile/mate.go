@@ -17,9 +17,18 @@ type Mate struct {
 	Suppressed *bool
 	// Value is the distance or angle of a mate that has one.
 	Value Dimension
-	// Placements tell the components. Each thing that is mated records where its component is in the assembly.
-	// The assembly's own planes record nothing.
-	Placements []Transform
+	// Sides are the things that are mated, except the assembly's own planes.
+	Sides []MateSide
+	// Names are those of top-level components, as some mates note them. One may since have been replaced.
+	Names []string
+}
+
+// MateSide is one thing that is mated. It does not name its component.
+type MateSide struct {
+	// Placement is where the component was in the assembly when the mate was last solved.
+	Placement Transform
+	// Key is the same for the sides of one component throughout a list of mates. It is 0 if it was not found.
+	Key int
 }
 
 // Mates lists an assembly's own mates in one configuration. It gives ErrAbsent if they are not stored, or if not all were found.
@@ -53,7 +62,10 @@ func (f *File) Mates(c Configuration) ([]Mate, error) {
 			inPlace = nodes[start].id
 		}
 		if n := nodes[start]; !strings.HasSuffix(n.class, "Folder_c") && !strings.HasSuffix(n.name, "___EndTag___") {
-			mates = append(mates, Mate{n.id, n.name, n.class, n.suppressed, mateValue(n.class, nodes[start+1:end]), placementsIn(span, n.id)})
+			mates = append(mates, Mate{
+				ID: n.id, Name: n.name, Class: n.class, Suppressed: n.suppressed, Value: mateValue(n.class, nodes[start+1:end]),
+				Sides: sidesIn(span, n.id), Names: componentNamesIn(span),
+			})
 		}
 	}
 	if count != 0 || in.failed {
@@ -75,24 +87,59 @@ func mateValue(class string, records []node) (d Dimension) {
 	return d
 }
 
-// placementsIn finds each pair of placements that the mate's id follows closely.
-func placementsIn(data []byte, id int) (found []Transform) {
-	const mark, idWithin = "\x01\x00", 24
+// sidesIn finds each pair of placements that the mate's id follows closely. Some have a mark for "not set" in place of the id.
+func sidesIn(data []byte, id int) (sides []MateSide) {
+	const mark, notSet, idWithin = "\x01\x00", "\xC7\xCF\xFF\xFF", 24
 	wanted := little.AppendUint32(nil, uint32(id))
-	for {
-		at := bytes.Index(data, []byte(mark))
-		if at < 0 {
-			return found
+	for at := 0; ; at++ {
+		found := bytes.Index(data[at:], []byte(mark))
+		if at += found; found < 0 {
+			return sides
 		}
 		in := cursor{data: data[at+len(mark):]}
-		data = data[at+1:]
 		if !in.placement().Known() || !in.skip(mark) {
 			continue
 		}
-		if t := in.placement(); t.Known() && bytes.Contains(in.data[:min(len(in.data), idWithin)], wanted) {
-			found, data = append(found, t), in.data
+		t := in.placement()
+		if next := in.data[:min(len(in.data), idWithin)]; t.Known() && (bytes.Contains(next, wanted) || bytes.Contains(next, []byte(notSet))) {
+			sides, data, at = append(sides, MateSide{t, componentKey(data[:at])}), in.data, 0
 		}
 	}
+}
+
+// componentKey reads the last side's pointer to its component, which follows three class tags and the number 2.
+// At its first use the component is written out there as a path, and the pointer to the top of that serves.
+func componentKey(data []byte) int {
+	isTag := func(at int) bool { return little.Uint16(data[at:])&isClassTag != 0 && data[at+1] != 0xFF }
+	for at := len(data) - 10; at >= 0; at-- {
+		if little.Uint16(data[at+6:]) != 2 || !isTag(at) || !isTag(at+2) || !isTag(at+4) {
+			continue
+		}
+		in := cursor{data: data[at+8:]}
+		pointer := in.uint16()
+		if pointer >= longTag && in.uint16() == 0 && in.uint16() >= isClassTag && in.uint32() > 0 {
+			pointer = in.uint16()
+		}
+		if pointer < longTag {
+			return pointer
+		}
+		break
+	}
+	return 0
+}
+
+// componentNamesIn takes the first name of each path such as "arm-1@robot/pin-2@arm" that a placement follows.
+func componentNamesIn(data []byte) (names []string) {
+	for at := range stringsIn(data) {
+		in := cursor{data: data[at:]}
+		path := in.rawString()
+		if in.take(4); in.skip("\x01\x00\x00\x00") && in.placement().Known() {
+			if name, _, isPath := strings.Cut(fromUTF16(path), "@"); isPath {
+				names = append(names, name)
+			}
+		}
+	}
+	return names
 }
 
 // placement reads a rigid transform, or gives the zero one.

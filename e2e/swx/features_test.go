@@ -206,3 +206,35 @@ func TestInContextRelationsAreSeenFromBothEnds(t *testing.T) {
 	}
 	u.Call("references", corpusFile(t, smallArm)).Has("inContext", []any{})
 }
+
+func TestCompareDrawsWhatWasAddedAndRemoved(t *testing.T) {
+	bar := func(from, to float64) sw.Solid {
+		return sw.Extruded(from, to, sw.Polygon(sw.Loop{{X: 0, Y: 0}, {X: 10, Y: 0}, {X: 10, Y: 10}, {X: 0, Y: 10}}))
+	}
+	u, runs := project(t), 0
+	colours := func(name string, before, after sw.Solid) (removed, added float64) {
+		for folder, solid := range map[string]sw.Solid{"old": before, "new": after} {
+			part := sw.New("part.SLDPRT").Holding(solid)
+			save(u, folder, part, sw.New("top.SLDASM", part))
+		}
+		runs++
+		out := fmt.Sprint("summary", runs)
+		u.Call("compare", Args{"filePath": "old/" + name, "otherPath": "new/" + name, "outputPath": out + ".md"}).OK()
+		Contains(t, string(u.Read(out+".md")), "removed is red", "-pictures/1-difference.png)")
+		picture := u.Read(out + "-pictures/1-difference.png")
+		red, _ := painted(picture, func(r, g, _ int) bool { return r > g+30 })
+		green, _ := painted(picture, func(r, g, _ int) bool { return g > r+30 })
+		return float64(red), float64(green)
+	}
+	// Seen along a diagonal, a box covers an area in proportion to the sum of three faces: 200 for the slab, and 300 for the cube.
+	if removed, added := colours("part.SLDPRT", bar(0, 30), bar(10, 35)); math.Abs(added/removed-2.0/3) > 0.02 {
+		t.Errorf("%g pixels are added and %g removed", added, removed)
+	}
+	// The two rods have other triangles where they are the same.
+	if removed, added := colours("part.SLDPRT", sw.Rod(20, 0, 30), sw.Rod(20, 0, 150)); removed > 0 || added == 0 {
+		t.Errorf("a longer rod has %g pixels added and %g removed", added, removed)
+	}
+	if removed, added := colours("top.SLDASM", sw.Rod(20, 4, 30), sw.Rod(20, 8, 30)); removed == 0 || added > 0 {
+		t.Errorf("a wider bore has %g pixels added and %g removed", added, removed)
+	}
+}

@@ -18,7 +18,7 @@ const (
 	axis        // of a round face or edge
 	center      // of a sphere
 	line        // a straight edge
-	point       // a vertex, or the centre of a circle
+	point       // a vertex, the middle of a straight edge, or the centre of a circle
 )
 
 // element is something of a solid that a figure can measure from, in its place.
@@ -74,7 +74,7 @@ func elementsOfFace(face *brep.Face) (all []element) {
 	for _, fin := range slices.Concat(face.Loops...) {
 		switch c := fin.Edge.Curve.(type) {
 		case *geom.Line:
-			all = append(all, element{form: line, origin: c.Origin, direction: c.Direction.Unit()})
+			all = append(all, element{form: line, origin: c.Origin, direction: c.Direction.Unit()}, element{form: point, origin: fin.At(0.5)})
 		case *geom.Ellipse:
 			all = append(all, element{form: axis, origin: c.Origin, direction: c.Z, diameter: 2 * c.Major}, element{form: point, origin: c.Origin})
 		}
@@ -106,6 +106,20 @@ func gap(a, b element) float64 {
 		return offset.Cross(a.direction).Length()
 	}
 	return math.NaN()
+}
+
+// isApart also measures from the near or far side of a cylinder, as a mate can.
+func isApart(a, b element, distance float64, fromSides bool) bool {
+	between := gap(a, b)
+	if !fromSides || math.IsNaN(between) {
+		return math.Abs(between-distance) < tolerance
+	}
+	for i := range 9 {
+		if math.Abs(math.Abs(between+float64(i%3-1)*a.diameter/2+float64(i/3-1)*b.diameter/2)-distance) < tolerance {
+			return true
+		}
+	}
+	return false
 }
 
 func anyPair(one, other []element, test func(a, b element) bool) bool {

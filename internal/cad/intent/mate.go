@@ -2,10 +2,8 @@ package intent
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
-	"deskhand/internal/cad/mesh"
 	"deskhand/internal/cad/report"
 	"deskhand/sldfile"
 )
@@ -22,12 +20,7 @@ func Mates(file *sldfile.File, c sldfile.Configuration, tree *sldfile.Tree) ([]M
 	if err != nil {
 		return nil, err
 	}
-	var places []place
-	if root := tree.Root(c.Name); root != nil {
-		for _, top := range root.Components {
-			places = addPlaces(places, top.Name, top, mesh.Unmoved(), 0)
-		}
-	}
+	owners := ownersOf(stored, tree.Root(c.Name))
 	mates := []Mate{}
 	for _, m := range stored {
 		mate := Mate{Stored: m, MateInfo: report.MateInfo{
@@ -36,7 +29,7 @@ func Mates(file *sldfile.File, c sldfile.Configuration, tree *sldfile.Tree) ([]M
 		if value, known := ValueOf(m.Value); known {
 			mate.Expression = value.String()
 		}
-		mate.tie(places)
+		mate.tie(owners)
 		mates = append(mates, mate)
 	}
 	return mates, nil
@@ -54,50 +47,27 @@ func mateType(class string) string {
 	}[typeOf(class)], "other")
 }
 
-// place is where a component of any level is in the assembly, with the top-level component that it is in.
-type place struct {
-	top  string
-	pose mesh.Pose
-}
-
-func addPlaces(places []place, top string, c sldfile.Component, parent mesh.Pose, depth int) []place {
-	const deepest, most = 64, 200_000 // a damaged tree can be circular
-	pose, placed := mesh.PoseOf(c.Transform)
-	if !placed || depth > deepest || len(places) > most {
-		return places
-	}
-	pose = pose.Then(parent)
-	places = append(places, place{top, pose})
-	for _, child := range c.Model.Components {
-		places = addPlaces(places, top, child, pose, depth+1)
-	}
-	return places
-}
-
-func (p place) isAt(q mesh.Pose) bool {
-	const micron, turn = 1e-3, 2e-6
-	return math.Abs(p.pose.Origin.X-q.Origin.X) < micron && p.pose.Origin.Sub(q.Origin).Length() < micron &&
-		p.pose.X.Sub(q.X).Length() < turn && p.pose.Y.Sub(q.Y).Length() < turn
-}
-
-// tie names the components by their places.
-func (m *Mate) tie(places []place) {
+func (m *Mate) tie(owners owners) {
 	var sides [][]string
-	for _, placement := range m.Stored.Placements {
-		var names []string
-		pose, _ := mesh.PoseOf(placement)
-		for _, p := range places {
-			if p.isAt(pose) && (names == nil || names[len(names)-1] != p.top) {
-				names = append(names, p.top)
-			}
-		}
-		if names != nil {
+	for _, side := range m.Stored.Sides {
+		if names := owners.of(side); names != nil {
 			sides = append(sides, names)
 		}
 	}
-	m.Unnamed = max(2, len(m.Stored.Placements)) - len(sides)
+	// A noted name stands in for a side whose component has moved, if nothing in the note is at odds with the other sides.
+	noted := slices.DeleteFunc(slices.Clone(m.Stored.Names), func(name string) bool {
+		return slices.ContainsFunc(sides, func(names []string) bool { return slices.Contains(names, name) })
+	})
+	if len(sides)+len(noted) <= len(m.Stored.Sides) {
+		for _, name := range noted {
+			if owners.present[name] {
+				sides = append(sides, []string{name})
+			}
+		}
+	}
+	m.Unnamed = max(2, len(m.Stored.Sides)) - len(sides)
 	// No mate ties a component to itself, so two sides that could each be either of two are one of each.
-	if len(m.Stored.Placements) == 2 && len(sides) == 2 && len(sides[0]) == 2 && slices.Equal(sides[0], sides[1]) {
+	if len(m.Stored.Sides) == 2 && len(sides) == 2 && len(sides[0]) == 2 && slices.Equal(sides[0], sides[1]) {
 		sides = [][]string{sides[0][:1], sides[0][1:]}
 	}
 	for _, names := range sides {

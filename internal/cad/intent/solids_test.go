@@ -157,26 +157,30 @@ func sidesOf(m intent.Mate, placed *scene.Scene) (sides [][]element, sure bool) 
 }
 
 func judgeMate(path string, m intent.Mate, placed *scene.Scene, scores map[string]*score) {
-	if scores[m.Type] == nil || (m.Suppressed != nil && *m.Suppressed) || len(m.Stored.Placements) < 2 {
-		return
+	if scores[m.Type] == nil || (m.Suppressed != nil && *m.Suppressed) || len(m.Stored.Sides) == 1 {
+		return // the other side of the last is the assembly's own, and in no solid
 	}
 	sides, sure := sidesOf(m, placed)
 	if !sure {
 		return
 	}
 	value, known := intent.ValueOf(m.Stored.Value)
-	// The first forms that agree are taken to be those mated, and the slip is tried on no others.
-	reach := []form{axis, line, point}
+	// The first way of measuring that agrees is taken to be the mate's, and the slip is tried in no later one.
+	type way struct {
+		from, to  form
+		fromSides bool
+	}
+	ways := []way{{plane, center, false}, {plane, line, false}, {plane, center, true}, {plane, point, false}}
 	if m.Type == "concentric" {
-		known, reach = true, []form{center}
+		known, ways = true, []way{{axis, center, false}}
 	}
 	scores[m.Type].judge(len(sides) == 2 && known, func(slip float64) bool {
-		for i, last := range reach {
-			mated := func(e element) bool { return e.form <= last && (e.form != plane || m.Type == "distance") }
+		for i, w := range ways {
+			mated := func(e element) bool { return w.from <= e.form && e.form <= w.to }
 			if anyPair(only(sides[0], mated), only(sides[1], mated), func(a, b element) bool {
-				return math.Abs(gap(a, b)-value.Amount-slip) < tolerance
+				return isApart(a, b, value.Amount+slip, w.fromSides)
 			}) {
-				reach = reach[:i+1]
+				ways = ways[:i+1]
 				return true
 			}
 		}

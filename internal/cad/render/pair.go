@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"context"
 	"image"
 
@@ -9,11 +10,12 @@ import (
 
 // ItemsOf colours the parts that can be drawn. With isHighlighted, the others are subdued.
 func ItemsOf(parts []*scene.Node, isHighlighted func(*scene.Node) bool) (items []Item) {
+	const displayTolerance = 0.2 // a stored mesh does not state its own
 	for _, part := range parts {
 		if part.NotDrawn() != "" {
 			continue
 		}
-		item := Item{Mesh: part.Shape.Mesh, Pose: part.World, Color: ColorOf(part.Shape)}
+		item := Item{Mesh: part.Shape.Mesh, Pose: part.World, Color: ColorOf(part.Shape), Tolerance: cmp.Or(part.Shape.Tolerance, displayTolerance)}
 		if isHighlighted != nil {
 			if item.Color, item.Highlighted = Subdued, isHighlighted(part); item.Highlighted {
 				item.Color = Highlight

@@ -37,6 +37,10 @@ type layer struct {
 	width, height int
 	section       *Section
 	crossings     []crossing
+	// While collecting is set, triangles give hits in place of samples.
+	collecting bool
+	hits       []hit
+	lastHit    []int32
 }
 
 // spareLayers saves a third of a picture's time, since fresh memory is slow to touch.
@@ -44,7 +48,7 @@ var spareLayers = sync.Pool{New: func() any { return new(layer) }}
 
 func newLayer(width, height int) *layer {
 	l, _ := spareLayers.Get().(*layer)
-	*l = layer{append(l.samples[:0], make([]sample, width*height)...), width, height, nil, nil}
+	*l = layer{samples: append(l.samples[:0], make([]sample, width*height)...), width: width, height: height, hits: l.hits[:0]}
 	return l
 }
 
@@ -55,6 +59,7 @@ func (b band) paint(picture *image.RGBA) {
 	if slices.ContainsFunc(b.items, func(item Item) bool { return item.Highlighted }) {
 		highlighted = b.rasterize(true)
 		defer spareLayers.Put(highlighted)
+		b.resolveHits(all, highlighted)
 	}
 	for y := range b.rows.Dy() {
 		for x := range b.rows.Dx() {
@@ -84,11 +89,15 @@ func (b band) rasterize(onlyHighlighted bool) *layer {
 	}
 	var points []mesh.Vector
 	for i, item := range b.items {
-		if (onlyHighlighted && !item.Highlighted) || project(b.boxes[i].Min).Y < 0 || project(b.boxes[i].Max).Y > float64(l.height) {
+		if onlyHighlighted && (!item.Highlighted || item.Revision != 0) ||
+			project(b.boxes[i].Min).Y < 0 || project(b.boxes[i].Max).Y > float64(l.height) {
 			continue
 		}
 		solid := item.Mesh.IsSolid()
 		l.cutBy(item.Section.projected(b.view, project))
+		if l.collecting = item.Revision != 0; l.collecting && l.lastHit == nil {
+			l.lastHit = make([]int32, len(l.samples))
+		}
 		points = points[:0]
 		for _, p := range item.Mesh.Positions {
 			points = append(points, project(b.poses[i].Point(p)))
@@ -110,7 +119,7 @@ func (l *layer) fill(item int32, t mesh.Triangle, normals [3]mesh.Vector, solid,
 	area := 2 * t.AreaVector().Z
 	away := (area > 0) != mirrored // rows run downwards, so a triangle that faces us is clockwise
 	inside := away && solid
-	if math.Abs(area) < 1e-9 || inside && l.crossings == nil {
+	if math.Abs(area) < 1e-9 || inside && l.crossings == nil && !l.collecting {
 		return
 	}
 	// Each corner's weight is linear in x and y.
@@ -146,9 +155,15 @@ func (l *layer) fill(item int32, t mesh.Triangle, normals [3]mesh.Vector, solid,
 			if l.crossings != nil && (l.crossings[at].item != item || depth > l.crossings[at].depth) {
 				l.crossings[at] = crossing{item, depth, inside}
 			}
-			if s := &l.samples[at]; !inside && (s.item == 0 || depth > s.depth+tie) {
-				n := normals[0].Scale(u).Add(normals[1].Scale(v)).Add(normals[2].Scale(w)).Unit()
-				*s = sample{item, depth, float32(n.X), float32(n.Y), float32(n.Z), false}
+			s := &l.samples[at]
+			if !l.collecting && (inside || s.item != 0 && depth <= s.depth+tie) {
+				continue
+			}
+			n := normals[0].Scale(u).Add(normals[1].Scale(v)).Add(normals[2].Scale(w)).Unit()
+			if found := (sample{item, depth, float32(n.X), float32(n.Y), float32(n.Z), false}); l.collecting {
+				l.collect(at, found, inside)
+			} else {
+				*s = found
 			}
 		}
 	}
@@ -170,7 +185,7 @@ func (b band) shade(l *layer, at int) mesh.Vector {
 	}
 	gloss := key * key * key * key
 	gloss *= 28 * gloss * gloss * gloss
-	c := b.items[s.item-1].Color
+	c := b.colorOf(s.item)
 	channel := func(value uint8) float64 { return min(255, float64(value)*light+gloss) }
 	return mesh.Vector{X: channel(c.R), Y: channel(c.G), Z: channel(c.B)}
 }

@@ -46,6 +46,9 @@ type Item struct {
 	Color color.RGBA
 	// Highlighted items show through those in front of them.
 	Highlighted bool
+	Revision    Revision
+	// Tolerance is how far the triangles may be from the true shape.
+	Tolerance float64
 	// Section is nil, or the same for all the items of a picture.
 	Section *Section
 	// BoxAt, if set, bounds the true shape in a pose, for the sizes on a sheet. Triangles can fall short of it.

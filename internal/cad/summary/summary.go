@@ -4,6 +4,7 @@ package summary
 import (
 	"context"
 	"fmt"
+	"image"
 	"image/png"
 	"io"
 	"net/url"
@@ -31,6 +32,8 @@ type Summary struct {
 type Picture struct {
 	Title         string
 	Before, After []render.Item
+	// Difference, if there is one, is drawn as a second picture.
+	Difference []render.Item
 }
 
 // IsName tells a summary's path from that of another report.
@@ -62,14 +65,24 @@ func (s Summary) Save(ctx context.Context, call *verb.Call, path verb.OutputPath
 
 func pictureName(i int) string { return fmt.Sprint(i+1, ".png") }
 
+func differenceName(i int) string { return fmt.Sprint(i+1, "-difference.png") }
+
 func (s Summary) draw(ctx context.Context, folder string, each scene.Each) error {
 	if err := os.Mkdir(folder, 0o777); err != nil {
 		return err
 	}
+	save := func(name string, drawn image.Image) error {
+		return verb.WriteNew(filepath.Join(folder, name), func(w io.Writer) error { return png.Encode(w, drawn) })
+	}
 	for i, p := range s.Pictures {
 		drawn, err := render.SideBySide(ctx, p.Before, p.After, 1200, 500, each)
 		if err == nil {
-			err = verb.WriteNew(filepath.Join(folder, pictureName(i)), func(w io.Writer) error { return png.Encode(w, drawn) })
+			err = save(pictureName(i), drawn)
+		}
+		if err == nil && p.Difference != nil {
+			if drawn, err = render.Picture(ctx, p.Difference, "isometric", 800, 600, each); err == nil {
+				err = save(differenceName(i), drawn)
+			}
 		}
 		if err != nil {
 			return err
@@ -100,6 +113,10 @@ func (s Summary) write(w io.Writer, folder string) error {
 			caption = "This is how it was."
 		}
 		fmt.Fprintf(&out, "\n### %s\n\n%s\n\n![%[1]s](%[3]s/%[4]s)\n", table.Markdown(p.Title), caption, url.PathEscape(folder), pictureName(i))
+		if p.Difference != nil {
+			fmt.Fprintf(&out, "\nMaterial that was removed is red, and material that was added is green.\n\n![Difference](%s/%s)\n",
+				url.PathEscape(folder), differenceName(i))
+		}
 	}
 	_, err := io.WriteString(w, out.String())
 	return err
