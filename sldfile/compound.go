@@ -18,6 +18,8 @@ type compound struct {
 	entries []*mscfb.File
 }
 
+const compoundMark = "\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1"
+
 // zippedSuffix marks a stream that is compressed. Without it, names match the newer container's.
 const zippedSuffix = "__ZLB"
 

@@ -235,18 +235,3 @@ func (t *storedTree) callouts(keywords map[int]*keyword) map[int]*HoleCallout {
 	}
 	return found
 }
-
-// Workbooks gives the XLSX files that are embedded in a document of 2014 or earlier. A design table is one.
-func (f *File) Workbooks() (workbooks [][]byte, err error) {
-	room := MaxOtherBytes
-	for _, name := range f.streams.names() {
-		if strings.HasPrefix(name, "Embedding ") && strings.HasSuffix(name, "/Package") {
-			data, err := f.read(name, room)
-			if err != nil {
-				return nil, err
-			}
-			workbooks, room = append(workbooks, data), room-len(data)
-		}
-	}
-	return workbooks, nil
-}

@@ -107,7 +107,7 @@ func New(r io.ReaderAt, size int64) (*File, error) {
 	}
 	file := &File{room: MaxBulkBytes}
 	switch {
-	case bytes.HasPrefix(head, []byte("\xD0\xCF\x11\xE0\xA1\xB1\x1A\xE1")):
+	case bytes.HasPrefix(head, []byte(compoundMark)):
 		file.streams, err = openCompound(r)
 		if err == nil && file.Version() == 0 {
 			err = ErrFormat // Office documents use this container too

@@ -22,6 +22,7 @@ func readEverything(data []byte) {
 		_, _ = file.ConfigurationProperties(c)
 		_, _ = file.CutList(c)
 		_, _ = file.StoredMass(c)
+		_, _ = file.MassOverride(c)
 		_, _ = file.Transmits(c)
 		_, _ = file.LinkedTransmits(c)
 		_, _ = file.Features(c)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"math"
+	"slices"
 	"strings"
 	"testing"
 
@@ -79,8 +80,43 @@ func TestADesignTableIsGivenAsRows(t *testing.T) {
 		"Embedding 1/Package": workbook([]any{"Prices"}, []any{"tube", 3}),
 		"Embedding 2/Package": workbook([]any{"Famille de pièces pour: tube"}, []any{"", "OD@Sketch1", "ID@Sketch1"}, []any{"Default", 12}),
 	}
-	project(t, tube).Call("list_configurations", Args{"filePath": "tube.SLDPRT"}).
-		Has("designTable", [][]string{{"", "OD@Sketch1", "ID@Sketch1"}, {"Default", "12", ""}})
+	newer := sw.New("newer.SLDPRT")
+	newer.Streams = map[string][]byte{"Contents/OleItems": slices.Concat([]byte{2, 0, 0, 0},
+		embedded(tube.Streams["Embedding 1/Package"]), embedded(tube.Streams["Embedding 2/Package"]))}
+	u := project(t, tube, newer)
+	for _, name := range []string{"tube.SLDPRT", "newer.SLDPRT"} {
+		u.Call("list_configurations", Args{"filePath": name}).
+			Has("designTable", [][]string{{"", "OD@Sketch1", "ID@Sketch1"}, {"Default", "12", ""}})
+	}
+}
+
+// embedded wraps 4 to 60 KB in a compound file with the one stream "Package", and puts its length in front.
+func embedded(content []byte) []byte {
+	const sector, none, last = 512, 0xFFFFFFFF, 0xFFFFFFFE
+	sectors := (len(content) + sector - 1) / sector
+	file := make([]byte, (3+sectors)*sector) // the header, the table of sectors, the directory, and the content
+	put := func(at int, values ...uint32) {
+		for i, value := range values {
+			binary.LittleEndian.PutUint32(file[at+4*i:], value)
+		}
+	}
+	put(0, 0xE011CFD0, 0xE11AB1A1, 0, 0, 0, 0, 0x3003E, 0x9FFFE, 6, 0, 0, 1, 1, 0, 4096, last, 0, last, 0, 0)
+	put(sector, 0xFFFFFFFD, last)
+	for i := range sectors {
+		put(sector+8+4*i, uint32(3+i))
+	}
+	put(sector+4+4*sectors, last)
+	for i, name := range []string{"Root Entry", "Package"} {
+		for j := range name {
+			file[2*sector+128*i+2*j] = name[j]
+		}
+	}
+	put(2*sector+64, 0x1050016, none, none, 1)
+	put(2*sector+116, last)
+	put(2*sector+128+64, 0x1020010, none, none, none)
+	put(2*sector+128+116, 2, uint32(len(content)))
+	copy(file[3*sector:], content)
+	return append(binary.LittleEndian.AppendUint32(nil, uint32(len(file))), file...)
 }
 
 func TestMatesNameWhatTheyTie(t *testing.T) {

@@ -154,3 +154,25 @@ func TestBodiesAndCavities(t *testing.T) {
 	Equal(t, "bodies", lines(u.Call("inspect_bodies", Args{"filePath": "part.SLDPRT"}), "bodies", "volumeMm3", "sizeMm"),
 		[]string{"992|[10 10 10]", "3|[2 3 1]"})
 }
+
+func TestAMassThatWasOverriddenInSOLIDWORKSIsUsed(t *testing.T) {
+	u := project(t)
+	// SOLIDWORKS cached this total in the assembly. Four of its parts have overrides, and it takes one with no material for water.
+	const leg, cached = "robot-foot-2017/foot_contact_switch_v1/_lower_leg.SLDASM", 0.04009248
+	reply := u.Call("physical_properties", with(corpusFile(t, leg), Args{"densities": Args{"*": 1000}}))
+	if kg := reply.OK().Get("total.mass_kg").(float64); math.Abs(kg/cached-1) > 1e-3 {
+		t.Errorf("the leg weighs %g kg, and SOLIDWORKS says %g", kg, cached)
+	}
+	Contains(t, warnings(reply), "foot_sensor_electronics weighs 0.0025 kg, as was set in SOLIDWORKS")
+
+	motor := corpusFile(t, "moveo-2013-ole2/CAD files/Nema 17 Llarg.SLDPRT")
+	long := with(motor, Args{"configuration": "Real Colors (curt)"})
+	u.Call("physical_properties", long).Has("total.mass_kg", 0.35)
+	u.Call("physical_properties", with(long, Args{"masses": Args{"Nema 17 Llarg": 2}})).Has("total.mass_kg", 2)
+	if other := u.Call("physical_properties", with(motor, Args{"configuration": "CAD Left"})).OK().Get("total.mass_kg"); other == 0.35 {
+		t.Error("another configuration has the override too")
+	}
+	// An import set this one to its volume of water.
+	u.Call("physical_properties", Args{"filePath": Shared(t, "exports", "robot-arm-2024/SolidWorks/Robotis_HN11_I101.SLDPRT")}).
+		Has("total.mass_kg", nil)
+}

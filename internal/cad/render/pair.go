@@ -15,7 +15,8 @@ func ItemsOf(parts []*scene.Node, isHighlighted func(*scene.Node) bool) (items [
 		if part.NotDrawn() != "" {
 			continue
 		}
-		item := Item{Mesh: part.Shape.Mesh, Pose: part.World, Color: ColorOf(part.Shape), Tolerance: cmp.Or(part.Shape.Tolerance, displayTolerance)}
+		item := Item{Mesh: part.Shape.Mesh, Pose: part.World, Color: ColorOf(part.Shape)}
+		item.Tolerance = cmp.Or(part.Shape.Tolerance, displayTolerance)
 		if isHighlighted != nil {
 			if item.Color, item.Highlighted = Subdued, isHighlighted(part); item.Highlighted {
 				item.Color = Highlight

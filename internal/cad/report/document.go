@@ -23,7 +23,7 @@ type Design struct {
 type Configurations struct {
 	Answer
 	Configurations []ConfigurationInfo `json:"configurations"`
-	DesignTable    [][]string          `json:"designTable,omitempty" doc:"from a file of 2014 or earlier: the rows of its design table, as typed"`
+	DesignTable    [][]string          `json:"designTable,omitempty" doc:"from a file: the rows of its design table, as typed"`
 }
 
 // ConfigurationInfo is what sets one configuration apart.

@@ -23,7 +23,7 @@ type Weight struct {
 	// Kg is all that is known. It is the whole mass only if Unknown is "".
 	Kg      float64
 	Unknown string
-	// Basis is "shape", "given" or, for an assembly, "components".
+	// Basis is "shape", "given" (by the caller or in SOLIDWORKS) or, for an assembly, "components".
 	Basis   string
 	Density *float64
 	// Assumed marks the density that was given for every part with no material.
@@ -49,13 +49,14 @@ type Weights struct {
 	LeftOut  []Omission
 	Warnings design.Warnings
 
-	used    map[string]bool
-	byModel map[*design.Model]Weight
+	overrides map[design.Key]*float64
+	used      map[string]bool
+	byModel   map[*design.Model]Weight
 }
 
 // Weigh works out every mass in a scene. A part with no material has none.
 func (s *Scene) Weigh(given Given) *Weights {
-	w := &Weights{Given: given, used: map[string]bool{}, byModel: map[*design.Model]Weight{}}
+	w := &Weights{Given: given, overrides: s.overrides, used: map[string]bool{}, byModel: map[*design.Model]Weight{}}
 	_, w.LeftOut = Split(w.Weighed(s.Root), func(n *Node) string { return w.Of(n).Unknown })
 	return w
 }
@@ -93,13 +94,19 @@ func (w *Weights) Of(n *Node) Weight {
 	} else {
 		weight = w.assembly(n)
 	}
-	if kg := w.lookUp(w.Given.Masses, namesOf(n.Model)...); kg != nil {
+	kg := w.lookUp(w.Given.Masses, namesOf(n.Model)...)
+	hasDensity := n.Shape != nil && w.lookUp(w.Given.Densities, namesOf(n.Model)...) != nil
+	if own := w.overrides[n.Model.Key()]; own != nil && kg == nil && !hasDensity {
+		kg = own
+		w.Warnings.Add("%s weighs %.4g kg, as was set in SOLIDWORKS in place of its computed mass.", n.Model.PartNumber, *kg)
+	}
+	if kg != nil {
 		weight.Kg, weight.Unknown, weight.Basis, weight.Density, weight.Assumed = *kg, "", "given", nil, false
 	}
 	const tolerance = 0.05
 	stored := weight.StoredKg
 	if stored != nil && weight.Basis == "shape" && weight.Unknown == "" && math.Abs(*stored-weight.Kg) > tolerance**stored {
-		w.Warnings.Add("%s weighs %.4g kg by its shape, but its file says %.4g kg. That may be out of date, or know of an override.",
+		w.Warnings.Add("%s weighs %.4g kg by its shape, but its file says %.4g kg. That figure may be out of date, or typed in.",
 			n.Model.PartNumber, weight.Kg, *stored)
 	}
 	w.byModel[n.Model] = weight

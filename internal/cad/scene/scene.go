@@ -28,9 +28,10 @@ type Scene struct {
 	Shapes   []*Shape
 	Warnings design.Warnings
 
-	byKey  map[design.Key]*Shape
-	leaves []*Node
-	nodes  int
+	byKey     map[design.Key]*Shape
+	overrides map[design.Key]*float64
+	leaves    []*Node
+	nodes     int
 }
 
 // Node is one instance of a part or assembly.
@@ -50,7 +51,7 @@ type Node struct {
 func newScene(d *design.Design) *Scene {
 	return &Scene{
 		Root:     &Node{Name: d.Root.File.Title(), Model: d.Root, Local: mesh.Unmoved(), World: mesh.Unmoved(), Placed: true},
-		Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{},
+		Warnings: append(design.Warnings{}, d.Warnings...), byKey: map[design.Key]*Shape{}, overrides: map[design.Key]*float64{},
 	}
 }
 
@@ -62,6 +63,9 @@ func Load(ctx context.Context, proj *project.Project, d *design.Design, needs Ne
 	}
 	order := largestFirst(s.Shapes)
 	if err := proj.Each(ctx, "reading shapes", len(order), func(i int) { order[i].open(ctx, proj, needs) }); err != nil {
+		return nil, err
+	}
+	if err := s.readOverrides(ctx, proj); err != nil {
 		return nil, err
 	}
 	s.Parts, s.leaves = s.Root.Parts(), s.Parts

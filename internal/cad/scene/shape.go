@@ -41,8 +41,9 @@ type Shape struct {
 	// Masters are the parts that it derives from, the worst first.
 	Masters []project.Master
 	// StoredKg is the weight that the file records, and Color its main colour. Either may be nil.
-	StoredKg *float64
-	Color    *sldfile.Color
+	StoredKg     *float64
+	Color        *sldfile.Color
+	overriddenKg *float64
 	// Painted is set when any part of the scene has a colour that its author chose.
 	Painted bool
 }
@@ -119,7 +120,7 @@ func (s *Shape) Read(ctx context.Context, file *sldfile.File, needs Needs) {
 	active, _ := sldfile.FindConfiguration(configurations, "")
 	wanted, found := sldfile.FindConfiguration(configurations, s.Model.Configuration)
 	if err = errors.New("its file has no such configuration"); found {
-		s.StoredKg = storedWeight(file, wanted, s.Model.Properties)
+		s.StoredKg, s.overriddenKg = storedWeight(file, wanted, s.Model.Properties), overriddenKg(file, wanted)
 		err = s.readExact(ctx, file, wanted, needs)
 	}
 	if needs.Colors && wanted == active {

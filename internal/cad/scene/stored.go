@@ -1,10 +1,13 @@
 package scene
 
 import (
+	"context"
 	"math"
+	"slices"
 	"strings"
 
 	"deskhand/internal/cad/design"
+	"deskhand/internal/cad/project"
 	"deskhand/sldfile"
 )
 
@@ -56,4 +59,39 @@ func isWeightName(name string) bool {
 func documentMassUnit(file *sldfile.File) string {
 	builtIn, _ := file.BuiltInProperties()
 	return map[string]string{"1": "mg", "2": "g", "3": "kg", "4": "lb"}[design.Merge(builtIn).Get("SW_UnitsMassPropMass")]
+}
+
+// overriddenKg gives the mass that was set in SOLIDWORKS, or nil. One that is only the model's volume of water was set by an import,
+// and is no more a mass than that of a part with no material.
+func overriddenKg(file *sldfile.File, c sldfile.Configuration) *float64 {
+	const water = 1000
+	if o, err := file.MassOverride(c); err == nil && math.Abs(o.Mass-water*o.Volume) > 1e-6*o.Mass {
+		return &o.Mass
+	}
+	return nil
+}
+
+// readOverrides gathers the masses that were set in SOLIDWORKS. Those of parts have been read with their shapes.
+func (s *Scene) readOverrides(ctx context.Context, proj *project.Project) error {
+	assemblies := slices.DeleteFunc(design.Models(s.Root.Model), func(m *design.Model) bool {
+		return !m.IsAssembly() || m.File.Status != design.Found && m.File.Status != design.Embedded
+	})
+	masses := make([]*float64, len(assemblies))
+	err := proj.Each(ctx, "reading assemblies", len(assemblies), func(i int) {
+		file, err := proj.OpenFile(assemblies[i].File)
+		if err != nil {
+			return
+		}
+		defer file.Close()
+		if c, err := project.SelectConfiguration(file, assemblies[i].File.Path, assemblies[i].Configuration); err == nil {
+			masses[i] = overriddenKg(file, c)
+		}
+	})
+	for i, model := range assemblies {
+		s.overrides[model.Key()] = masses[i]
+	}
+	for _, shape := range s.Shapes {
+		s.overrides[shape.Model.Key()] = shape.overriddenKg
+	}
+	return err
 }
