@@ -82,12 +82,15 @@ func (f *File) Configurations() ([]Configuration, error) {
 // importedConfiguration reads a part that was written during the import of an assembly, and never opened. It has one.
 func (f *File) importedConfiguration() ([]Configuration, error) {
 	data, err := f.optional("Contents/CMgr", MaxOtherBytes)
+	if err != nil {
+		return nil, err
+	}
 	_, rest, _ := bytes.Cut(data, []byte("moPartConfiguration_c\xFF\xFF\x01\x00\x0C\x00moNodeName_c"))
 	in := cursor{data: rest}
 	if name := in.string(); !in.failed {
 		return []Configuration{{Name: name, Active: true}}, nil
 	}
-	return nil, cmp.Or(err, damaged("it lists no configuration"))
+	return nil, damaged("it lists no configuration")
 }
 
 // parseConfigurations gives nil for a stream that is not laid out as we know it.

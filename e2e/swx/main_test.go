@@ -25,7 +25,7 @@ func TestMain(m *testing.M) {
 }
 
 // pupProgram builds pup, for the tests that use it as a tool.
-func pupProgram(t *testing.T) *Program {
+func pupProgram(t testing.TB) *Program {
 	return Pup().BuiltFor(t)
 }
 

@@ -55,7 +55,7 @@ type reader struct {
 	address string
 }
 
-func read(t *testing.T, u *User) reader {
+func read(t testing.TB, u *User) reader {
 	Tool(t, "chromium")
 	r := reader{pupProgram(t).User(t, "DISPLAY=", "WAYLAND_DISPLAY="), (&url.URL{Scheme: "file", Path: u.Path("review.html")}).String()}
 	t.Cleanup(func() { r.Call("close_window", nil) })
@@ -87,8 +87,8 @@ func (r reader) text(id string) string {
 	return r.eval(`document.getElementById("` + id + `").textContent`).(string)
 }
 
-// view is painted in the next frame, which a screenshot waits for.
 func (r reader) view() []byte {
+	r.until(`document.getElementById("view").ariaBusy === "false"`)
 	return r.Read(r.do("screenshot", Args{"selector": "#view"}).Get("fullPath").(string))
 }
 
@@ -106,13 +106,19 @@ func (r reader) pick(right, down float64) {
 	})
 }
 
+func (r reader) pickChange(words string) {
+	r.eval(`[...document.querySelectorAll("#changes .pickable")].find(line => line.textContent.includes("` + words + `")).click()`)
+}
+
+func blue(r, g, b int) bool { return b > r+40 && b > g+20 }
+
 func TestMeasuringCuttingAndHidingInTheReview(t *testing.T) {
 	plate := sw.New("plate.SLDPRT").Holding(sw.Rod(40, 10, 8)).MadeOf("Steel", 8000)
 	u := project(t, plate, sw.New("top.SLDASM", plate).Add(sw.Component{Of: plate, At: sw.At(0, 0, -20)}))
 	u.Call("review", Args{"filePath": "top.SLDASM", "outputPath": "review.html"}).OK()
 	r := read(t, u)
 	r.click("tbody tr")
-	Contains(t, r.text("card"), "1 × ⌀10 mm", "Mass of one75.4 g", "Mass of all151 g", "40 × 40 × 8 mm")
+	Contains(t, r.text("card"), "1 × Ø10 through", "Mass of one75.4 g", "Mass of all151 g", "40 × 40 × 8 mm")
 	r.click("#reset")
 	r.do("select", Args{"selector": "#views", "value": "Right"})
 	r.click("#measure")
@@ -258,15 +264,11 @@ func TestChangesTreeAndPrintInTheReview(t *testing.T) {
 	}).OK()
 	r := read(t, u)
 	Contains(t, r.text("mass"), "1 × arm mass was given500 g", "no mass is known for 62 instances")
-	pickChange := func(words string) {
-		r.eval(`[...document.querySelectorAll("#changes .pickable")].find(line => line.textContent.includes("` + words + `")).click()`)
-	}
-	blue := func(r, g, b int) bool { return b > r+40 && b > g+20 }
-	pickChange("1 removed")
+	r.pickChange("1 removed")
 	if drawn := r.area(blue); drawn < 2000 {
 		t.Errorf("the removed part has %d blue pixels", drawn)
 	}
-	pickChange("moved by 20 mm")
+	r.pickChange("moved by 20 mm")
 	r.until(`/parts=2,\d+&/.test(location.hash)`) // and not its twins
 	r.click("#tree-tab")
 	r.click("#tree summary")

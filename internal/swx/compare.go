@@ -278,7 +278,8 @@ func (out compareOut) table() table.Table {
 		t.Header = t.Header[:len(t.Header)-1]
 	}
 	for _, change := range out.Changes {
-		row := table.Texts(string(change.Kind), change.PartNumber, change.Detail, design.OrBlank(change.Before), design.OrBlank(change.After), change.File)
+		before, after := design.OrBlank(change.Before), design.OrBlank(change.After)
+		row := table.Texts(string(change.Kind), change.PartNumber, change.Detail, before, after, change.File)
 		t.Rows = append(t.Rows, row[:len(t.Header)])
 	}
 	return t

@@ -16,9 +16,10 @@ import (
 
 type reviewIn struct {
 	fileArgs
-	OutputPath  verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new .html file; by default one in the scratch folder"`
-	EarlierPath verb.Path       `json:"earlierPath" doc:"an earlier revision, to list the changes since"`
-	Columns     []string        `json:"columns" arg:"commas" doc:"custom properties to show; no others are in the page"`
+	OutputPath      verb.OutputPath `json:"outputPath" arg:"positional" doc:"a new .html file; by default one in the scratch folder"`
+	EarlierPath     verb.Path       `json:"earlierPath" doc:"an earlier revision, to list the changes since"`
+	Columns         []string        `json:"columns" arg:"commas" doc:"custom properties to show; no others are in the page"`
+	WithoutDrawings bool            `json:"withoutDrawings" doc:"leave out the parts' drawings, whose title blocks and notes show more"`
 	shapeArgs
 	weighing
 }
@@ -38,7 +39,7 @@ func reviewVerb() verb.Verb {
 	return verb.Def[reviewIn, reviewOut]{
 		Name: "review", Everyday: true, AppOptional: true, Timeout: longRead,
 		Summary: "Write one HTML page to hand round: 3D view, BOM, mass, clashes, findings and changes.",
-		Details: "The page works offline, and holds the parts' meshes but no local path.",
+		Details: "The page works offline, and holds the parts' meshes and drawings but no local path.",
 		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "outputPath": "review.html", "columns": ["Supplier"]}`,
 		Plan:    readsFiles[reviewIn],
 		Run:     runReview,
@@ -52,8 +53,11 @@ func runReview(ctx context.Context, call *verb.Call, in reviewIn) (reviewOut, er
 		return out, err
 	}
 	content, err := loaded.Review(ctx, in.overrides(), in.Columns)
+	if in.WithoutDrawings {
+		content.Drawings = nil
+	}
 	if err == nil && in.EarlierPath != "" {
-		err = in.addChanges(ctx, call, &content)
+		err = in.addChanges(ctx, call, loaded.Project, &content)
 	}
 	if err == nil {
 		out.OutputPath, err = call.Output(in.OutputPath, loaded.Root.Model.File.Title()+".html")
@@ -74,7 +78,7 @@ func runReview(ctx context.Context, call *verb.Call, in reviewIn) (reviewOut, er
 }
 
 // addChanges compares the design with its earlier revision.
-func (in reviewIn) addChanges(ctx context.Context, call *verb.Call, content *review.Content) error {
+func (in reviewIn) addChanges(ctx context.Context, call *verb.Call, proj *project.Project, content *review.Content) error {
 	path := project.Spell(string(in.EarlierPath))
 	earlier, err := in.load(ctx, call, path, inspect.ForViewing)
 	if err != nil {
@@ -82,8 +86,8 @@ func (in reviewIn) addChanges(ctx context.Context, call *verb.Call, content *rev
 	}
 	content.Earlier = strings.TrimSpace(filepath.Base(path) + " " + earlier.Root.Model.Properties.Get("Revision"))
 	content.EarlierScene = earlier.Scene
-	before := compare.Side{Scene: earlier.Scene, Weights: earlier.Weigh(content.Weights.Given)}
-	content.Changes = compare.Designs(before, compare.Side{Scene: content.Scene, Weights: content.Weights})
+	before := compare.Side{Scene: earlier.Scene, Weights: earlier.Weigh(content.Weights.Given), Open: earlier.Project.OpenFile}
+	content.Changes = compare.Designs(before, compare.Side{Scene: content.Scene, Weights: content.Weights, Open: proj.OpenFile})
 	return nil
 }
 

@@ -61,7 +61,8 @@ func (out whereUsedOut) Print(p *text.Printer) {
 		if use.Ambiguous {
 			notes = append(notes, "ambiguous")
 		}
-		rows[i] = []string{relative(out.Root, use.FilePath), design.OrBlank(use.Configuration), quantity, strings.Join(notes, ", "), sharesOf(use)}
+		path := relative(out.Root, use.FilePath)
+		rows[i] = []string{path, design.OrBlank(use.Configuration), quantity, strings.Join(notes, ", "), sharesOf(use)}
 	}
 	if len(rows) > 0 {
 		p.Table([]string{"Used by", "Configuration", "Qty", "As", "Through"}, rows)

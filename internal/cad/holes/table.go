@@ -36,10 +36,8 @@ func WriteCSV(w io.Writer, all []Hole) error {
 	return csv.NewWriter(w).WriteAll(append([][]string{header}, rows...))
 }
 
-// Table has a row for each hole. Like holes stand together, and only the first of them has the count and the size.
-func Table(all []Hole) (header []string, rows [][]string) {
-	var sizes []string
-	groups := map[string][]Hole{}
+func bySize(all []Hole) (sizes []string, groups map[string][]Hole) {
+	groups = map[string][]Hole{}
 	for _, hole := range all {
 		size := hole.Size()
 		if groups[size] == nil {
@@ -47,6 +45,22 @@ func Table(all []Hole) (header []string, rows [][]string) {
 		}
 		groups[size] = append(groups[size], hole)
 	}
+	return sizes, groups
+}
+
+// Counts has a line for each size, such as "2 × Ø20 through".
+func Counts(all []Hole) []string {
+	lines := []string{}
+	sizes, groups := bySize(all)
+	for _, size := range sizes {
+		lines = append(lines, fmt.Sprintf("%d × %s", len(groups[size]), size))
+	}
+	return lines
+}
+
+// Table has a row for each hole. Like holes stand together, and only the first of them has the count and the size.
+func Table(all []Hole) (header []string, rows [][]string) {
+	sizes, groups := bySize(all)
 	for _, size := range sizes {
 		count, shown := fmt.Sprint(len(groups[size])), size
 		for _, h := range groups[size] {

@@ -1,8 +1,8 @@
 package inspect
 
 import (
-	"cmp"
 	"context"
+	"path/filepath"
 	"slices"
 
 	"deskhand/internal/cad/bom"
@@ -30,7 +30,7 @@ func (s Design) Review(ctx context.Context, given Overrides, columns []string) (
 	if content.Clashes, err = clash.Find(ctx, solids, clash.Usual, s.Project.Each); err != nil {
 		return content, err
 	}
-	if content.Findings, err = s.findings(ctx); err != nil {
+	if err := s.addDrawingsAndFindings(ctx, &content); err != nil {
 		return content, err
 	}
 	var warnings design.Warnings
@@ -41,13 +41,28 @@ func (s Design) Review(ctx context.Context, given Overrides, columns []string) (
 	return content, nil
 }
 
-// findings are those of the project's check that concern this design's files and their drawings.
-func (s Design) findings(ctx context.Context) ([]check.Finding, error) {
+// addDrawingsAndFindings takes those findings of the project's check that concern this design's files and their drawings.
+func (s Design) addDrawingsAndFindings(ctx context.Context, content *review.Content) error {
 	var paths []string
+	models := map[string][]*design.Model{}
 	for _, model := range design.Models(s.Structure.Root) {
-		paths = append(paths, model.File.Path)
+		paths, models[model.File.Path] = append(paths, model.File.Path), append(models[model.File.Path], model)
 	}
-	drawings, _, drawingsErr := s.Project.DrawingsOf(ctx, paths)
+	drawings, _, err := s.Project.DrawingsOf(ctx, paths)
+	if err != nil {
+		return err
+	}
+	content.Drawings = map[design.Key]string{}
+	for _, drawing := range drawings {
+		shown, configurations := s.Project.SoleSubject(drawing)
+		for _, model := range models[shown] {
+			isNamesake := design.SameName(design.TitleOf(filepath.Base(drawing)), model.File.Title())
+			if slices.Contains(configurations, model.Configuration) && (isNamesake || content.Drawings[model.Key()] == "") {
+				content.Drawings[model.Key()] = drawing
+			}
+		}
+	}
 	report, err := check.Files(ctx, s.Project, append(paths, drawings...))
-	return report.Findings, cmp.Or(drawingsErr, err)
+	content.Findings = report.Findings
+	return err
 }

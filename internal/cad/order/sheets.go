@@ -58,7 +58,8 @@ func (o *Order) Workbook(ctx context.Context) ([]table.Table, error) {
 	var groups [][]*Line
 	taken := []string{summarySheet, makeSheet, materialsSheet}
 	for i, l := range o.Lines {
-		if i == 0 || l.Bought != o.Lines[i-1].Bought || l.Bought && !design.SameName(design.OrBlank(l.Supplier), design.OrBlank(o.Lines[i-1].Supplier)) {
+		if i == 0 || l.Bought != o.Lines[i-1].Bought ||
+			l.Bought && !design.SameName(design.OrBlank(l.Supplier), design.OrBlank(o.Lines[i-1].Supplier)) {
 			groups = append(groups, nil)
 		}
 		groups[len(groups)-1] = append(groups[len(groups)-1], l)

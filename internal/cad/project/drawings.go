@@ -3,6 +3,7 @@ package project
 import (
 	"context"
 	"slices"
+	"strings"
 
 	"deskhand/internal/cad/design"
 	"deskhand/sldfile"
@@ -38,4 +39,24 @@ func (p *Project) DrawingsOf(ctx context.Context, paths []string) (drawings []st
 		}
 	}
 	return drawings, problems, err
+}
+
+// SoleSubject gives the one model that a drawing shows, and the configurations of its views. It gives none if there are several models.
+func (p *Project) SoleSubject(drawing string) (path string, configurations []string) {
+	file, err := Open(drawing)
+	if err != nil {
+		return "", nil
+	}
+	defer file.Close()
+	links, _, _ := p.usesIn(file, drawing) // what cannot be read shows nothing
+	if links = slices.DeleteFunc(links, func(l link) bool { return l.unused }); len(links) != 1 {
+		return "", nil
+	}
+	sheets, _ := file.Sheets()
+	for _, sheet := range sheets {
+		for _, view := range sheet.Views {
+			configurations = append(configurations, strings.TrimSuffix(view.Configuration, "SM-FLAT-PATTERN"))
+		}
+	}
+	return links[0].path, configurations
 }

@@ -44,7 +44,10 @@ type row struct {
 	Assumed       bool     `json:"assumed"`
 	Thumbnail     []byte   `json:"thumbnail"`
 	Values        []string `json:"values"`
-	Parts         []int    `json:"parts"`
+	// Holes is nil where they are not known.
+	Holes   []string `json:"holes"`
+	Drawing *drawing `json:"drawing"`
+	Parts   []int    `json:"parts"`
 }
 
 // massLine is the instances of one part, or of a sub-assembly whose mass was given. The lines add up to the total.

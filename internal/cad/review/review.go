@@ -17,6 +17,7 @@ import (
 	"deskhand/internal/cad/clash"
 	"deskhand/internal/cad/compare"
 	"deskhand/internal/cad/design"
+	"deskhand/internal/cad/holes"
 	"deskhand/internal/cad/mesh"
 	"deskhand/internal/cad/render"
 	"deskhand/internal/cad/scene"
@@ -34,8 +35,10 @@ type Content struct {
 	Clashes []clash.Clash
 	// Unchecked are the parts that the clash check had to do without.
 	Unchecked []scene.Omission
-	Findings  []check.Finding
-	Warnings  []string
+	// Drawings has the path of each part's own drawing.
+	Drawings map[design.Key]string
+	Findings []check.Finding
+	Warnings []string
 	// Earlier names the revision that Changes are against, or is "".
 	Earlier      string
 	EarlierScene *scene.Scene
@@ -88,7 +91,8 @@ func Write(ctx context.Context, w io.Writer, content Content, each scene.Each) e
 	}
 	var scripts strings.Builder
 	for _, name := range []string{
-		"algebra", "camera", "model", "measure", "painter", "viewer", "gestures", "elements", "parts", "panels", "card", "main",
+		"algebra", "camera", "model", "measure", "painter", "pacer", "viewer", "gestures",
+		"elements", "parts", "panels", "drawing", "card", "main",
 	} {
 		scripts.WriteString(asset(name + ".js"))
 	}
@@ -152,9 +156,16 @@ func (b *builder) addRows(ctx context.Context, each scene.Each) error {
 		if s := b.Scene.ShapeOf(r.Model); s != nil && s.Mesh != nil {
 			c := render.ColorOf(s)
 			out.Thumbnail, failures[i] = picture(ctx, []render.Item{{Mesh: s.Mesh, Pose: mesh.Unmoved(), Color: c}}, 112, 88, scene.InTurn)
+			if s.Exact {
+				out.Holes = holes.Counts(holes.Of(s))
+			}
+		}
+		if path := b.Drawings[r.Model.Key()]; path != "" {
+			out.Drawing = drawingAt(ctx, path)
 		}
 		b.data.Rows[i] = out
 	})
+	limitDrawings(b.data.Rows)
 	return cmp.Or(err, cmp.Or(failures...))
 }
 

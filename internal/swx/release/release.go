@@ -156,6 +156,7 @@ func (r *run) addDocuments(ctx context.Context) error {
 		content.Findings = slices.DeleteFunc(content.Findings, func(f check.Finding) bool {
 			return r.withheld.hasFile(f.FilePath) || r.withheld.isNamedIn(filepath.Base(f.FilePath)+" "+f.Message)
 		})
+		maps.DeleteFunc(content.Drawings, func(_ design.Key, path string) bool { return r.withheld.hasFile(path) })
 		err = verb.WriteNew(documents[1].from, func(w io.Writer) error { return review.Write(ctx, w, content, r.Project.Each) })
 	}
 	if err != nil {

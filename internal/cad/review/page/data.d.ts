@@ -16,7 +16,9 @@ interface Showable { parts: number[]; box?: Box }
 interface Row extends Showable {
   item: string; partNumber: string; fileName: string; configuration: string; description: string; material: string;
   quantity: number | null; eachKg: number | null; totalKg: number | null; assumed: boolean; thumbnail: Base64 | null; values: string[];
+  holes: string[] | null; drawing: Drawing | null;
 }
+interface Drawing { fileName: string; sheets: Base64[]; lacks: string[] }
 interface MassLine extends Showable { name: string; instances: number; kg: number; given: boolean; assumed: boolean }
 interface Clash { names: [string, string]; volumeMm3: number; thread: boolean; places: Required<Showable>[] }
 interface Finding extends Showable { severity: "error" | "warning"; files: string[]; text: string }

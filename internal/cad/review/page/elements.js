@@ -1,6 +1,8 @@
 
 /** @type {(id: string) => HTMLElement} */
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+/** @type {(id: string) => HTMLInputElement} */
+const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /** @type {Review} */
 const review = JSON.parse(byId("data").textContent ?? "");

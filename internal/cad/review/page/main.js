@@ -2,15 +2,13 @@
 /** @type {Viewer | undefined} */
 let viewer;
 let measuring = false;
-/** @type {(id: string) => HTMLInputElement} */
-const control = (id) => /** @type {HTMLInputElement} */ (byId(id));
 
 /** @param {HTMLElement | null} source @param {string} label @param {Showable} showable */
 function select(source, label, showable) {
   document.querySelector("[aria-current=true]")?.removeAttribute("aria-current");
   source?.setAttribute("aria-current", "true");
   byId("selection").textContent = source && !showable.parts.length ? `${label} has no shape to show` : label;
-  showCard(source ? review.rows[bomLines.indexOf(source)] : undefined, viewer?.meshes ?? []);
+  showCard(source ? review.rows[bomLines.indexOf(source)] : undefined);
   if (!viewer) return;
   measuring = false;
   viewer.marked = [];
@@ -71,6 +69,7 @@ function connectTools(view) {
   byId("explode").oninput = () => { view.exploded = control("explode").valueAsNumber; view.redraw(); };
   byId("section").onchange = byId("depth").oninput = () => setSection(view);
   addEventListener("keydown", (event) => {
+    if (document.querySelector("dialog[open]")) return;
     if (event.key === "Escape") clearSelection();
     else if (event.target !== search && !event.ctrlKey && !event.metaKey) tools[{ f: "fit", h: "hide", r: "reset" }[event.key] ?? ""]?.();
   });
@@ -115,7 +114,7 @@ function followAddress(view) {
 async function startViewer() {
   const canvas = /** @type {HTMLCanvasElement} */ (byId("view"));
   if (review.still) byId("stage").prepend(element("img", { id: "still", alt: review.title, src: `data:image/png;base64,${review.still}` }));
-  const gl = review.parts.length && "DecompressionStream" in window ? canvas.getContext("webgl2", { stencil: true }) : null;
+  const gl = review.parts.length && "DecompressionStream" in window ? canvas.getContext("webgl2", { stencil: true, preserveDrawingBuffer: true }) : null;
   if (!gl) {
     canvas.remove();
     byId("tools").replaceChildren(review.still ? "This browser cannot draw in 3D, so the view does not move." : "No part has a shape to show.");
@@ -125,8 +124,8 @@ async function startViewer() {
   const showStill = (/** @type {boolean} */ still) => byId("stage").classList.toggle("moving", !still);
   canvas.addEventListener("webglcontextlost", () => showStill(true));
   let timer = 0;
-  view.onPaint = () => {
-    showStill(gl.isContextLost());
+  view.onPaint = (finished) => {
+    if (finished) showStill(gl.isContextLost());
     showState(view);
     clearTimeout(timer); // browsers limit how often the address may change
     timer = setTimeout(() => history.replaceState(null, "", addressOf(view)), 150);

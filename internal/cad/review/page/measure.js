@@ -29,26 +29,3 @@ function describePair(a, b) {
   if (b.diameter) return 90 - acute < nearly ? `${distance} from the face to the axis.` : `${degrees(90 - acute)} between the face and the axis.`;
   return acute < nearly ? `${distance} between the faces.` : `${degrees(180 - between)} between the faces.`;
 }
-
-/** Counts the round holes by diameter. The faces of one hole share an axis, and a fillet does not go all round. @param {Shape} shape @param {Mesh} mesh */
-function holesOf(shape, mesh) {
-  /** @type {Map<string, {diameter: number, octants: Set<number>}>} */
-  const bores = new Map();
-  mesh.faceOf.forEach((index, t) => {
-    const face = shape.faces[index];
-    if (!face?.hole || !face.diameter) return;
-    const axis = plus([0, 0, 0], face.direction, Math.sign(dot(face.direction, [3, 5, 11])));
-    const foot = plus(face.point, axis, -dot(face.point, axis));
-    const key = [face.diameter, ...axis, ...foot].map((n) => Math.round(n * 100) + 0).join();
-    const bore = bores.get(key) ?? { diameter: face.diameter, octants: new Set() };
-    const across = cross(axis, unitAxes[Math.abs(axis[0]) < 0.7 ? 0 : 1]);
-    for (const out of cornersOfTriangle(mesh, t).map((corner) => plus(corner, foot, -1))) {
-      bore.octants.add(Math.round(Math.atan2(dot(out, cross(axis, across)), dot(out, across)) * 4 / Math.PI) & 7);
-    }
-    bores.set(key, bore);
-  });
-  /** @type {Map<number, number>} */
-  const counts = new Map();
-  for (const { diameter, octants } of bores.values()) if (octants.size >= 7) counts.set(diameter, (counts.get(diameter) ?? 0) + 1);
-  return [...counts].sort(([a], [b]) => a - b).map(([diameter, count]) => `${count} × ⌀${millimetres(diameter)}`);
-}

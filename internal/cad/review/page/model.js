@@ -1,8 +1,13 @@
 
+/** @param {Base64} gzip */
+function inflate(gzip) {
+  const packed = Uint8Array.from(atob(gzip), (c) => c.charCodeAt(0));
+  return new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+}
+
 /** @param {Review} review @returns {Promise<Mesh[]>} */
 async function unpack(review) {
-  const packed = Uint8Array.from(atob(review.geometry), (c) => c.charCodeAt(0));
-  const buffer = await new Response(new Blob([packed]).stream().pipeThrough(new DecompressionStream("gzip"))).arrayBuffer();
+  const buffer = await inflate(review.geometry);
   let at = 0;
   const next = (/** @type {number} */ words) => buffer.slice(at, at += 4 * words);
   return review.shapes.map((s) => ({

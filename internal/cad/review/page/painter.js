@@ -112,7 +112,9 @@ class Painter {
     gl.drawElements(gl.TRIANGLES, this.shapes[shape].triangles, gl.UNSIGNED_INT, 0);
     gl.uniform4fv(uniforms.color, edge);
     gl.uniform1i(uniforms.lit, 0);
+    gl.disable(gl.POLYGON_OFFSET_FILL); // some drivers offset lines too, by any amount
     gl.drawElements(gl.LINES, this.shapes[shape].edges, gl.UNSIGNED_INT, 4 * this.shapes[shape].triangles);
+    gl.enable(gl.POLYGON_OFFSET_FILL);
   }
 
   /** @param {Placed} part @param {number[]} triangles @param {number[]} color */

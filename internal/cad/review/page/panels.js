@@ -55,6 +55,9 @@ function findingsPanel() {
 /** @param {Change} change @returns {string} */
 function wordingOf({ kind, detail = "", before, after }) {
   const fromTo = `from ${before ?? "none"} to ${after ?? "none"}`;
+  if (["feature", "dimension", "equation", "mate"].includes(kind)) {
+    return before === null ? `${detail} is new: ${after}.` : after === null ? `${detail} is gone: ${before}.` : `${detail} went ${fromTo}.`;
+  }
   return {
     added: `${after} added. ${detail}`, removed: `${before} removed. ${detail}`,
     unrevised: `Its shape has changed, and its revision is still ${after ?? "not set"}.`,

@@ -20,8 +20,9 @@ class Viewer {
   marked = [];
   isolated = false;
   exploded = 0;
-  pending = false;
+  /** @type {(finished: boolean) => void} */
   onPaint = () => {};
+  pacer = new Pacer((finished) => this.onPaint(finished));
 
   /** @param {HTMLCanvasElement} canvas @param {WebGL2RenderingContext} gl @param {Review} review @param {Mesh[]} meshes */
   constructor(canvas, gl, review, meshes) {
@@ -29,7 +30,11 @@ class Viewer {
     this.review = review;
     this.meshes = meshes;
     this.painter = new Painter(gl, meshes);
-    const all = this.cornersOf([...review.parts.keys()]);
+    const sizes = review.parts.map(({ shape }) => lengthOf(plus(review.shapes[shape].box[1], review.shapes[shape].box[0], -1)));
+    this.largestFirst = [...review.parts.keys()].sort((i, j) => sizes[j] - sizes[i]);
+    const all = this.cornersOf(this.largestFirst);
+    /** How far exploding can move a part. */
+    this.spread = review.parts.reduce((most, part) => Math.max(most, lengthOf(part.explode)), 0);
     this.ranges = unitAxes.map((axis) => rangeAlong(all, axis));
     this.size = Math.hypot(...this.ranges.map(([low, high]) => high - low));
     this.reset();
@@ -60,7 +65,7 @@ class Viewer {
   visible() {
     const chosen = new Set(this.shown.parts);
     const isOther = (/** @type {number} */ i) => !chosen.has(i) && !this.hidden.has(i) && !this.review.parts[i].earlier;
-    return [...chosen, ...this.isolated && chosen.size ? [] : [...this.review.parts.keys()].filter(isOther)];
+    return [...chosen, ...this.isolated && chosen.size ? [] : this.largestFirst.filter(isOther)];
   }
 
   /** Fits what is chosen, or else all that is drawn. */
@@ -83,9 +88,8 @@ class Viewer {
   }
 
   redraw() {
-    if (this.pending) return;
-    this.pending = true;
-    requestAnimationFrame(() => { this.pending = false; this.paint(); this.onPaint(); });
+    this.canvas.ariaBusy = "true";
+    this.pacer.start(this.paint());
   }
 
   /** @returns {[Vector, number] | []} The section as a normal and a coordinate along it. */
@@ -99,29 +103,40 @@ class Viewer {
     return this.shown.box ? looks.clashing[this.shown.parts.indexOf(i)] : part.earlier ? looks.earlier : looks.chosen;
   }
 
-  paint() {
+  /** Yields the work of each step, in triangles. */
+  *paint() {
     const { canvas, painter } = this;
     const [width, height] = [canvas.clientWidth, canvas.clientHeight].map((side) => Math.max(1, Math.round(side * devicePixelRatio)));
     if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
     const [visible, chosen, toward] = [this.visible(), new Set(this.shown.parts), this.camera.axes()[2]];
-    const [far, near] = rangeAlong(this.cornersOf(visible), toward);
-    painter.begin(this.camera, [far - this.size / 20, near + this.size / 20]);
+    const [x, y, z] = this.ranges;
+    const [far, near] = rangeAlong(cornersOf([[x[0], y[0], z[0]], [x[1], y[1], z[1]]]), toward);
+    const margin = this.size / 20 + this.spread * this.exploded;
+    painter.begin(this.camera, [far - margin, near + margin]);
+    const workOf = (/** @type {number} */ i) => 100 + this.review.shapes[this.review.parts[i].shape].triangles;
     const [normal, at] = this.plane();
     painter.cut(normal, at);
-    for (const i of visible) painter.draw(this.placed(i), this.lookOf(i, chosen));
+    for (const i of visible) {
+      painter.draw(this.placed(i), this.lookOf(i, chosen));
+      yield workOf(i);
+    }
     for (const { part, face } of this.marked) {
       painter.mark(this.placed(part), trianglesOfFace(this.meshes[this.review.parts[part].shape], face), looks.chosen.face);
     }
-    if (normal && at !== undefined) for (const i of visible) this.cap(i, normal, at, this.lookOf(i, chosen).face);
+    if (normal && at !== undefined) {
+      for (const i of visible) if (this.cap(i, normal, at, this.lookOf(i, chosen).face)) yield 10 * workOf(i);
+    }
     if (this.shown.box) this.paintOverlap(cornersOf(this.shown.box), toward);
+    canvas.ariaBusy = "false";
   }
 
-  /** @param {number} i @param {Vector} normal @param {number} at @param {number[]} color */
+  /** @param {number} i @param {Vector} normal @param {number} at @param {number[]} color @returns {boolean} The part is cut. */
   cap(i, normal, at, color) {
     const corners = this.cornersOf([i]);
     const [low, high] = rangeAlong(corners, normal);
-    if (low >= at || high <= at || color[3] < 1 || !this.review.shapes[this.review.parts[i].shape].solid) return;
+    if (low >= at || high <= at || color[3] < 1 || !this.review.shapes[this.review.parts[i].shape].solid) return false;
     this.painter.slice([this.placed(i)], normal, at, corners, [...color.slice(0, 3).map((c) => 0.6 * c), 1], false);
+    return true;
   }
 
   /** Draws what both parts share, as a stack of slices. @param {Vector[]} corners @param {Vector} toward */
