@@ -78,7 +78,7 @@ func (f *File) importedBodies(c Configuration, room *int) (transmits []Transmit,
 // Transmits holds no body. Otherwise they are the stock that its features started from, such as a part to be mirrored.
 func (f *File) LinkedTransmits(c Configuration) (transmits []Transmit, err error) {
 	room := MaxBulkBytes
-	stream, err := f.optional(fmt.Sprintf("Contents/Config-%d-ResolvedFeatures", c.ID), MaxBulkBytes)
+	stream, err := f.optional(resolvedStream(c), MaxBulkBytes)
 	for err == nil {
 		at := bytes.Index(stream, []byte(packetMark))
 		if at < 0 {

@@ -1,7 +1,6 @@
 package sldfile
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 )
@@ -29,7 +28,7 @@ func (f *File) Context() ([]*Reference, error) {
 		return nil, err
 	}
 	active, _ := FindConfiguration(configurations, "")
-	features, err := f.optional(fmt.Sprintf("Contents/Config-%d-ResolvedFeatures", active.ID), MaxBulkBytes)
+	features, err := f.optional(resolvedStream(active), MaxBulkBytes)
 	const longestPath = 2048
 	for at := range stringsIn(features) {
 		in := cursor{data: features[at:]}

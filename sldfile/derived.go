@@ -3,7 +3,6 @@ package sldfile
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"slices"
 )
 
@@ -35,8 +34,11 @@ type externalFeature struct {
 
 // Derivations lists those of a part in one configuration. Suppressed ones and in-context references are not among them.
 func (f *File) Derivations(c Configuration) ([]Derivation, error) {
+	if f.Kind() != Part {
+		return nil, nil
+	}
 	tree, err := f.Tree()
-	if errors.Is(err, ErrAbsent) || f.Kind() != Part {
+	if errors.Is(err, ErrAbsent) {
 		return nil, nil
 	} else if err != nil {
 		return nil, err
@@ -47,7 +49,7 @@ func (f *File) Derivations(c Configuration) ([]Derivation, error) {
 	if len(features) == 0 {
 		return nil, nil
 	}
-	stream, err := f.optional(fmt.Sprintf("Contents/Config-%d-ResolvedFeatures", c.ID), MaxBulkBytes)
+	stream, err := f.optional(resolvedStream(c), MaxBulkBytes)
 	if err != nil {
 		return nil, err
 	}

@@ -199,7 +199,7 @@ func (t *storedTree) inOtherConfiguration(d Dimension, displayed *storedTree, fe
 }
 
 // lengthUnit takes the unit in which most records agree with their text. The document's setting, which old files lack, breaks a tie.
-func (f *File) lengthUnit(keywords map[int]*keyword, tree *storedTree) float64 {
+func (f *File) lengthUnit(tree *storedTree) float64 {
 	units := []float64{1e-3, 1e-2, 1, inch, 12 * inch, 0, 1e-10, 1e-9, 1e-6, inch / 1e3, inch / 1e6} // as swLengthUnit_e numbers them
 	votes := map[int]int{}
 	builtIn, _ := f.BuiltInProperties() // the votes can do without
@@ -208,7 +208,7 @@ func (f *File) lengthUnit(keywords map[int]*keyword, tree *storedTree) float64 {
 			votes[number] = 3
 		}
 	}
-	for id, k := range keywords {
+	for id, k := range tree.keywords {
 		for _, d := range k.dimensions {
 			s, ok := parseShown(d)
 			own := tree.records[recordKey{id, d.Name}]

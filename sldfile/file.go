@@ -1,7 +1,7 @@
 // Package sldfile reads SOLIDWORKS parts, assemblies and drawings on any system, with no SOLIDWORKS.
 //
 // It gives what the last save recorded: properties, configurations, materials, cut lists, the
-// component tree, references, previews, drawing tables, the display mesh and the data of the exact bodies.
+// component tree, references, features, mates, previews, drawing tables, the display mesh and the data of the exact bodies.
 // Each method inflates only the streams that it needs. Lengths are metres and masses kilograms.
 //
 // Files are treated as untrusted. Sizes are limited, offsets are checked, and a stored path is

@@ -89,23 +89,32 @@ func FuzzStream(f *testing.F) {
 func FuzzFeatures(f *testing.F) {
 	f.Add([]byte(`<Keywords><Sketch id="1" Name="a"><Dimension Name="D1">1 1/2</Dimension></Sketch></Keywords>`), []byte("moRelMgr_c\x02\x00"))
 	for path, stream := range map[string]string{
-		"moveo-2013-ole2/CAD files/Chip.SLDPRT":          "Contents/Config-0-ResolvedFeatures",
-		"urdf-arms-2012-2019/3_DOF_ARM/3_DOF_ARM.SLDASM": "Contents/Config-0-MatesList",
+		"moveo-2013-ole2/CAD files/Chip.SLDPRT":                                         "Contents/Config-0-ResolvedFeatures",
+		"urdf-arms-2012-2019/3_DOF_ARM/3_DOF_ARM.SLDASM":                                "Contents/Config-0-MatesList",
+		"robot-foot-2017/foot_contact_switch_v1/foot_sensor_electronics.SLDPRT":         "Contents/CMgr",
+		"ambovent-2018-2020/Mechanism/SolidWorks Pack and Go/1690-20-8312.SLDPRT":       "Contents/Config-0-ResolvedFeatures",
+		"ambovent-2018-2020/Mechanism/SolidWorks Pack and Go/E-clip 0.5in shaft.SLDPRT": "Contents/OleItems",
 	} {
 		if file, err := sldfile.Open(filepath.Join(harness.Root(), "../shared/corpus", path)); err == nil {
 			f.Add(harness.Must(file.Stream("swXmlContents/KeyWords")), harness.Must(file.Stream(stream)))
 			file.Close()
 		}
 	}
+	const derived = `<s><swFile id="1" swPath="m.SLDPRT"/><swModel id="2" swFileRef="1"/><swExtFeature swID="43" swModelRef="2"/></s>`
 	f.Fuzz(func(_ *testing.T, index, nodes []byte) {
 		data := sldtest.Pack(map[string][]byte{
 			"swXmlContents/KeyWords": index, "Contents/Config-0": nodes, "Contents/Config-0-ResolvedFeatures": nodes,
+			"Contents/CMgr": nodes, "Contents/OleItems": nodes,
 			"Contents/Config-0-MatesList": nodes, "_MO_VERSION_12000/History": nil,
 		})
 		file, active := harness.Must(sldfile.New(bytes.NewReader(data), int64(len(data)))), sldfile.Configuration{Active: true}
 		_, _ = file.Features(active)
 		_, _ = file.Equations(active)
 		_, _ = file.Mates(active)
+		_, _ = file.MassOverride(active)
+		_, _ = file.Workbooks()
+		part := sldtest.Pack(map[string][]byte{"Contents/Config-0-ResolvedFeatures": nodes, "swXmlContents/Features": []byte(derived)})
+		_, _ = harness.Must(sldfile.New(bytes.NewReader(part), int64(len(part)))).Derivations(active)
 	})
 }
 

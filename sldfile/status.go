@@ -8,7 +8,7 @@ import (
 // A feature's node lists its children, and goes on with its status. A child can be written out in that list, as a hole's sketches are.
 // Children do not state their length, so the status of such a holder is found from the pattern that follows every status.
 
-// status gives the bytes from the node's status on, or nil if a child is written out before that.
+// status gives the bytes from the node's status on, or nil if a child is written out before that. It also counts the children.
 func (n node) status() (rest []byte, children int) {
 	in := cursor{data: n.body}
 	in.take(4)

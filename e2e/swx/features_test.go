@@ -46,6 +46,8 @@ func TestFeaturesComeFromFiles(t *testing.T) {
 		"Sheet-Metal|null|map[bendRadiusMm:5 kFactor:0.5 thicknessMm:4]", "Dowel Hole3|null|null|map[size:Ø1.0 ",
 		"Sketch35|1|null|null|map[Drill Angle:118deg Hole Depth:12.03mm Hole Dia.:5.2mm]")
 	Contains(t, features(inchNut, "name", "suppressed"), " ThdSchPat|true ", " Single-Chamfer|false ")
+	// These hold other features. The plate is saved bent, with its holes.
+	Contains(t, features(bentPlate, "name", "suppressed"), " Edge-Flange1|false ", " Ø1.0mm Dowel Hole3|false ", " Flat-Pattern1|true ")
 
 	flat := u.Call("get_features", with(corpusFile(t, bentPlate), Args{"configuration": "DefaultSM-FLAT-PATTERN"})).Has("features", nil)
 	Contains(t, warnings(flat), "DefaultSM-FLAT-PATTERN are not stored")
@@ -59,7 +61,8 @@ func TestParametersAreMillimetresWhateverTheDocumentsUnits(t *testing.T) {
 	all := listing(u.Call("get_parameters", nut), "parameters", "name", "value", "unit", "expression", "driven")
 	// The nut is 0.312 inches across its flats.
 	Contains(t, all, " Width_flats@BaseNutSke|7.9248|mm|7.9248mm|null ", ` D2@BaseNutSke|3.9624|mm|"Width_flats@BaseNutSke" / 2|true `,
-		" D1@BaseNutSke|120|deg|")
+		" D1@BaseNutSke|120|deg|",
+		" Thread_min@BaseNutSke|2.7051|mm|") // the tap drill of 0.1065 inches, which is displayed as 0.107
 	Equal(t, "equations", strings.Count(all, "|true "), 14)
 	u.Call("get_parameters", with(nut, Args{"type": "user"})).Has("parameters", []any{})
 	u.Call("get_design_info", nut).Has("units", "in").Has("bodies", []string{"Body1"}).Has("features.5.name", "BaseNut")
@@ -134,6 +137,15 @@ func TestMatesNameWhatTheyTie(t *testing.T) {
 	}
 }
 
+func TestAMateIsTiedThoughItRecordsNoIDOrAnOldPlace(t *testing.T) {
+	u := project(t)
+	ties := func(path string) string {
+		return listing(u.Call("get_features", corpusFile(t, path)), "assembly.mates", "name", "components")
+	}
+	Contains(t, ties("chrono-2023/addin_tester/cad/FlexibleSubAssem.SLDASM"), " Concentric11|[Part3-1 Part1-1] ")
+	Contains(t, ties("urdf-arms-2012-2019/ORIGINAL_3_DOF_ARM/Arm.SLDASM"), " Angle1|[Arm_link-1 Arm_link-2] ")
+}
+
 // rewrite copies a real file with edits to its streams.
 func rewrite(u *User, from, to string, edit func(stream string, data []byte) []byte) {
 	file := Must(sldfile.Open(from))
@@ -157,6 +169,23 @@ func TestAnOutdatedIndexGivesNoWrongFigure(t *testing.T) {
 	})
 	Contains(t, listing(u.Call("get_parameters", Args{"filePath": "plate.SLDPRT"}), "parameters", "name", "value"),
 		" D1@Cut-Extrude6|7 ", " D1@Fillet1|null ")
+}
+
+func TestABodyThatASuppressedFeatureLeftBehindIsNotThePart(t *testing.T) {
+	u, from := project(t), Shared(t, "corpus", "chrono-2023/addin_tester/cad/Part6.SLDPRT")
+	rewrite(u, from, "part.SLDPRT", func(stream string, data []byte) []byte {
+		if stream == "Contents/Config-0-ResolvedFeatures" {
+			const toStatus = 34 // from the end of the name of a feature with one child
+			name := []byte("\xFF\xFE\xFF\x0D" + strings.Join(strings.Split("Boss-Extrude3", ""), "\x00") + "\x00")
+			data[bytes.Index(data, name)+len(name)+toStatus] |= 1
+		}
+		return data
+	})
+	Equal(t, "its bodies", len(lines(u.Call("inspect_bodies", Args{"filePath": from}), "bodies", "name")), 2)
+	Equal(t, "those that are left", lines(u.Call("inspect_bodies", Args{"filePath": "part.SLDPRT"}), "bodies", "name"),
+		[]string{"Cut-Extrude1"})
+	Contains(t, listing(u.Call("compare", Args{"filePath": from, "otherPath": "part.SLDPRT"}), "changes", "detail", "before", "after"),
+		" Boss-Extrude3|Extrusion|Extrusion, suppressed ")
 }
 
 func TestCompareSpeaksOfDimensionsAndMates(t *testing.T) {
@@ -221,6 +250,11 @@ func TestTheAuthorsColoursAreUsed(t *testing.T) {
 	Equal[any](t, "its faces'", colors(corpusFile(t, "moveo-2013-ole2/CAD files/Spacer M5x10.SLDPRT")),
 		map[string]any{"Spacer M5x10": "#a36635"})
 
+	isRed := func(r, g, b int) bool { return r > 100 && max(g, b) < 40 }
+	if count, _ := painted(u.MCP().Call("render", Args{"filePath": "top.SLDASM", "width": 100}).OK().Image, isRed); count < 100 {
+		t.Errorf("the picture has %d red pixels", count)
+	}
+
 	for _, name := range []string{"top.glb", "top.3mf"} {
 		u.Call("export", Args{"filePath": "top.SLDASM", "outputPath": name}).OK()
 	}
@@ -229,6 +263,14 @@ func TestTheAuthorsColoursAreUsed(t *testing.T) {
 	model := Must(io.ReadAll(Must(Must(zip.NewReader(bytes.NewReader(packed), int64(len(packed)))).Open("3D/3dmodel.model"))))
 	Contains(t, string(model), `<resources><basematerials id="3"><base name="red" displaycolor="#ff0000">`,
 		`name="red" type="model" pid="3" pindex="0"`)
+}
+
+func TestTheReviewShowsTheAuthorsColours(t *testing.T) {
+	u := project(t)
+	u.Call("review", with(corpusFile(t, "chrono-2023/addin_tester/cad/Part4.SLDPRT"), Args{"outputPath": "review.html"})).OK()
+	if green := read(t, u).area(func(r, g, b int) bool { return g > 60 && max(r, b) < g/3 }); green < 2000 {
+		t.Errorf("the view of a green part has %d green pixels", green)
+	}
 }
 
 func TestInContextRelationsAreSeenFromBothEnds(t *testing.T) {

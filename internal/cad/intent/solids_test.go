@@ -22,22 +22,30 @@ const tolerance, slip = 0.001, 0.37
 
 // score tallies one kind of figure.
 type score struct {
-	t                               *testing.T
-	agreed, unread, refuted, chance int
+	t                       *testing.T
+	agreed, unread, refuted int
+	// chance counts those that agreed with a slip too.
+	chance int
 }
 
-func (s *score) judge(read bool, agrees func(slip float64) bool, what ...any) {
+func (s *score) judge(read, agrees bool, what ...any) {
 	switch {
 	case !read:
 		s.unread++
 		s.t.Log(append([]any{"unread:"}, what...)...)
-	case !agrees(0):
+	case !agrees:
 		s.refuted++
 		s.t.Log(append([]any{"disagrees:"}, what...)...)
-	case agrees(slip):
-		s.agreed, s.chance = s.agreed+1, s.chance+1
 	default:
 		s.agreed++
+	}
+}
+
+// measure judges a figure as it was read, and again with a slip.
+func (s *score) measure(read bool, agrees func(slip float64) bool, what ...any) {
+	right := read && agrees(0)
+	if s.judge(read, right, what...); right && agrees(slip) {
+		s.chance++
 	}
 }
 
@@ -57,7 +65,7 @@ func TestFiguresAgreeWithTheSolids(t *testing.T) {
 		return err
 	}), nil)
 	for kind, s := range scores {
-		t.Logf("%s: %d agree, %d disagree, %d unread, %d would agree if wrong", kind, s.agreed, s.refuted, s.unread, s.chance)
+		t.Logf("%s: %d agree, %d disagree, %d unread, %d agree with a slip too", kind, s.agreed, s.refuted, s.unread, s.chance)
 		if s.agreed == 0 || s.refuted > 0 || s.unread*19 > s.agreed || s.chance*10 > s.agreed {
 			t.Errorf("too few figures of kind %s agree", kind)
 		}
@@ -113,23 +121,23 @@ func judgePart(path string, features []intent.Feature, elements []element, score
 	})
 	if len(makers) == 1 && makers[0].Type == "Extrusion" && len(makers[0].Dimensions) == 1 {
 		depths := lengthsOf(makers[0])
-		scores["depth"].judge(depths != nil, func(slip float64) bool { return apart(depths[0] + slip) }, path, "depth", depths)
+		scores["depth"].measure(depths != nil, func(slip float64) bool { return apart(depths[0] + slip) }, path, "depth", depths)
 	}
 	for i, f := range features {
 		own := only(faces, func(e element) bool { return e.feature == f.ID })
 		if f.Suppressed != nil && *f.Suppressed && !f.IsSketch {
-			scores["suppression"].judge(true, func(slip float64) bool { return len(own) == 0 && slip == 0 }, path, f.Name, "suppressed")
+			scores["suppression"].judge(true, len(own) == 0, path, f.Name, "suppressed")
 		}
 		if slices.ContainsFunc(features[i:], func(later intent.Feature) bool { return later.Type == "Scale" }) {
 			continue
 		}
 		if sheet := f.Details().SheetMetal; sheet != nil && len(faces) > 0 {
-			scores["thickness"].judge(sheet.ThicknessMm != nil, func(slip float64) bool { return apart(*sheet.ThicknessMm + slip) },
+			scores["thickness"].measure(sheet.ThicknessMm != nil, func(slip float64) bool { return apart(*sheet.ThicknessMm + slip) },
 				path, "thickness", f.Dimensions)
 		}
 		if bores := only(own, func(e element) bool { return e.diameter > 0 }); f.Type == "HoleWzd" && len(bores) > 0 {
 			sizes := lengthsOf(features[i:min(len(features), i+1+len(f.Sketches))]...)
-			scores["hole"].judge(sizes != nil, func(slip float64) bool {
+			scores["hole"].measure(sizes != nil, func(slip float64) bool {
 				return slices.ContainsFunc(sizes, func(size float64) bool {
 					return slices.ContainsFunc(bores, func(e element) bool { return math.Abs(size+slip-e.diameter) < tolerance })
 				})
@@ -174,7 +182,7 @@ func judgeMate(path string, m intent.Mate, placed *scene.Scene, scores map[strin
 	if m.Type == "concentric" {
 		known, ways = true, []way{{axis, center, false}}
 	}
-	scores[m.Type].judge(len(sides) == 2 && known, func(slip float64) bool {
+	scores[m.Type].measure(len(sides) == 2 && known, func(slip float64) bool {
 		for i, w := range ways {
 			mated := func(e element) bool { return w.from <= e.form && e.form <= w.to }
 			if anyPair(only(sides[0], mated), only(sides[1], mated), func(a, b element) bool {

@@ -1,11 +1,13 @@
-// Package explain gives, from a saved file, the answers that SOLIDWORKS gives about features, parameters and configurations.
+// Package explain answers from a saved file about its features, parameters and configurations.
 package explain
 
 import (
 	"cmp"
 	"context"
 	"errors"
+	"maps"
 	"path/filepath"
+	"slices"
 	"strconv"
 
 	"deskhand/internal/bridge/verb"
@@ -26,6 +28,8 @@ type Document struct {
 	// tree is nil for a part.
 	tree     *sldfile.Tree
 	warnings design.Warnings
+	// unstored has the names of the configurations that lack something, by what that is.
+	unstored map[string][]string
 }
 
 // Open takes "" for the configuration that was active.
@@ -34,7 +38,7 @@ func Open(path, configuration string) (*Document, error) {
 	if err != nil {
 		return nil, err
 	}
-	d := &Document{file: file, path: path}
+	d := &Document{file: file, path: path, unstored: map[string][]string{}}
 	switch file.Kind() {
 	case sldfile.Drawing:
 		err = verb.Fail(design.CodeUnsupportedFile, "%s is a drawing, and a part or assembly is needed", path).
@@ -58,6 +62,10 @@ func (d *Document) Close() { d.file.Close() }
 
 // Answer has the warnings of what has been asked so far.
 func (d *Document) Answer(warnings ...string) report.Answer {
+	for _, what := range slices.Sorted(maps.Keys(d.unstored)) {
+		d.warnings.Add("The %s of configuration %s are not stored in the file, or not in a form that swx reads.",
+			what, design.Some(d.unstored[what]))
+	}
 	return report.Answer{
 		Source: report.FromFile, DocumentName: filepath.Base(d.path), Basis: "configuration " + d.configuration.Name + ", as last saved",
 		Warnings: append(d.warnings, warnings...),
@@ -67,7 +75,7 @@ func (d *Document) Answer(warnings ...string) report.Answer {
 // unlessAbsent turns what the file does not hold into a warning, and leaves damage an error.
 func (d *Document) unlessAbsent(err error, what string, c sldfile.Configuration) error {
 	if errors.Is(err, sldfile.ErrAbsent) {
-		d.warnings.Add("The %s of configuration %s are not stored in the file, or not in a form that swx reads.", what, c.Name)
+		d.unstored[what] = append(d.unstored[what], c.Name)
 		return nil
 	}
 	return project.Explain(d.path, err)
