@@ -62,7 +62,7 @@ func (f *File) Features(c Configuration) (*FeatureTree, error) {
 		}
 	}
 	tree := &FeatureTree{LengthUnit: f.lengthUnit(displayed)}
-	callouts := stored.callouts()
+	callouts, dimensions := stored.callouts(), displayed.ownDimensions()
 	for _, n := range stored.ordered() {
 		feature := Feature{
 			ID: n.id, Name: n.name, Class: n.class, IsSketch: stored.isSketch(n.id), Suppressed: n.suppressed,
@@ -71,7 +71,7 @@ func (f *File) Features(c Configuration) (*FeatureTree, error) {
 		if feature.Hole != nil {
 			feature.Class = cmp.Or(n.class, "moHoleWzd_c")
 		}
-		for _, d := range displayed.ownDimensions(n) {
+		for _, d := range dimensions[n.id] {
 			if d = displayed.evaluate(d, feature, tree.LengthUnit); stored != displayed {
 				d = stored.inOtherConfiguration(d, displayed, n.id)
 			}

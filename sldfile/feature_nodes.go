@@ -16,8 +16,7 @@ type storedTree struct {
 	data       []byte
 	resolvedAt int
 	features   []node
-	// ids are those of the features, by name. held has the ids of those that are written inside another, by its id.
-	ids  map[string]int
+	// held has the ids of the features that are written inside another, by its id.
 	held map[int][]int
 	// records are in the stream's order. Those of anyFeature are the whole stream's.
 	records map[recordKey][]node
@@ -49,7 +48,7 @@ func (f *File) storedTree(c Configuration, keywords map[int]*keyword) (*storedTr
 	}
 	t := &storedTree{
 		keywords: keywords, data: slices.Concat(first, resolved), resolvedAt: len(first), // the tags of classes run on from one to the next
-		ids: map[string]int{}, held: map[int][]int{}, records: map[recordKey][]node{},
+		held: map[int][]int{}, records: map[recordKey][]node{},
 	}
 	nodes, seen := findNodes(t.data, f.Version()), map[int]bool{}
 	findStatuses(t.data, nodes, f.Version())
@@ -66,7 +65,7 @@ func (f *File) storedTree(c Configuration, keywords map[int]*keyword) (*storedTr
 				t.records[key] = append(t.records[key], n)
 			}
 		} else if keywords[n.id] != nil && !seen[n.id] {
-			t.features, t.ids[n.name], seen[n.id] = append(t.features, n), n.id, true
+			t.features, seen[n.id] = append(t.features, n), true
 			t.held[n.holder] = append(t.held[n.holder], n.id)
 		}
 	}
@@ -86,20 +85,33 @@ func (t *storedTree) sketchesOf(id int) []int {
 	}))
 }
 
-// ownDimensions leaves out what the index repeats: the dimensions of a holder and its children under each other, and a sketch's
-// under each further use of it, which has a name like Sketch1<3>.
-func (t *storedTree) ownDimensions(n node) []Dimension {
-	lists := func(id int, d Dimension) bool {
-		return t.keywords[id] != nil && slices.Contains(t.keywords[id].dimensions, d)
+// ownDimensions gives each feature's by its id. It leaves out what the index repeats: the dimensions of a holder and its children
+// under each other, and a sketch's under each further use of it, which has a name like Sketch1<3>.
+func (t *storedTree) ownDimensions() map[int][]Dimension {
+	type listing struct {
+		feature int
+		Dimension
 	}
-	stores := func(id int, d Dimension) bool { return t.records[recordKey{id, d.Name}] != nil }
-	sketch, _, isUse := strings.Cut(n.name, "<")
-	own := slices.DeleteFunc(slices.Clone(t.keywords[n.id].dimensions), func(d Dimension) bool {
-		return !stores(n.id, d) && (lists(n.holder, d) || isUse && lists(t.ids[sketch], d) ||
-			slices.ContainsFunc(t.held[n.id], func(child int) bool { return stores(child, d) && lists(child, d) }))
-	})
-	slices.SortStableFunc(own, byName)
-	return slices.CompactFunc(own, func(a, b Dimension) bool { return a.Name == b.Name })
+	isStored := func(n node, d Dimension) bool { return t.records[recordKey{n.id, d.Name}] != nil }
+	listed, storedInChild, ids := map[listing]bool{}, map[listing]bool{}, map[string]int{}
+	for _, n := range t.features {
+		ids[n.name] = n.id
+		for _, d := range t.keywords[n.id].dimensions {
+			if listed[listing{n.id, d}] = true; isStored(n, d) {
+				storedInChild[listing{n.holder, d}] = true
+			}
+		}
+	}
+	all := map[int][]Dimension{}
+	for _, n := range t.features {
+		sketch, _, isUse := strings.Cut(n.name, "<")
+		own := slices.DeleteFunc(slices.Clone(t.keywords[n.id].dimensions), func(d Dimension) bool {
+			return !isStored(n, d) && (listed[listing{n.holder, d}] || storedInChild[listing{n.id, d}] || isUse && listed[listing{ids[sketch], d}])
+		})
+		slices.SortStableFunc(own, byName)
+		all[n.id] = slices.CompactFunc(own, func(a, b Dimension) bool { return a.Name == b.Name })
+	}
+	return all
 }
 
 // ordered is the features in the order of the tree. The first stream holds a few out of turn, because

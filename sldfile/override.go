@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sync"
 )
 
 // MassOverride is a mass that was set in SOLIDWORKS in place of the computed one.
@@ -23,6 +24,7 @@ func (f *File) MassOverride(c Configuration) (MassOverride, error) {
 	if err != nil {
 		return MassOverride{}, err
 	}
+	span := sync.OnceValues(func() (from, to int) { return f.spanOf(c, data) }) // few files need it
 	for at := figures; at < len(data); at++ {
 		found := bytes.Index(data[at:], []byte(on))
 		if found < 0 {
@@ -34,20 +36,30 @@ func (f *File) MassOverride(c Configuration) (MassOverride, error) {
 		fourth, fifth, accuracy := in.uint32(), in.uint32(), math.Float64frombits(in.unsigned(8))
 		o := MassOverride{Mass: figure(5), Volume: figure(3)}
 		isRecord := fourth <= 1 && fifth <= 1 && accuracy > 0.9 && accuracy < 1 && o.Mass > 1e-12 && o.Mass < 1e9
-		if isRecord && f.lastConfigurationIn(data[:at]) == c.Name {
+		if !isRecord {
+			continue
+		}
+		if from, to := span(); from <= at && at < to {
 			return o, nil
 		}
 	}
 	return MassOverride{}, fmt.Errorf("a mass override: %w", ErrAbsent)
 }
 
-// lastConfigurationIn names the configuration whose record data ends in, or gives "".
-func (f *File) lastConfigurationIn(data []byte) string {
-	configurations, _ := f.Configurations() // with none, there is no name to give
-	for _, n := range slices.Backward(findNodes(data, f.Version())) {
-		if slices.ContainsFunc(configurations, func(c Configuration) bool { return c.ID == n.id && c.Name == n.name }) {
-			return n.name
-		}
+// spanOf finds a configuration's record among those of all of them. The span is empty if it is not there.
+func (f *File) spanOf(c Configuration, data []byte) (from, to int) {
+	configurations, _ := f.Configurations() // with none, no span is found
+	names := map[int]string{}
+	for _, other := range configurations {
+		names[other.ID] = other.Name
 	}
-	return ""
+	nodes := slices.DeleteFunc(findNodes(data, f.Version()), func(n node) bool { return n.name == "" || names[n.id] != n.name })
+	switch own := slices.IndexFunc(nodes, func(n node) bool { return n.id == c.ID }); {
+	case own < 0:
+		return 0, 0
+	case own+1 < len(nodes):
+		return nodes[own].at, nodes[own+1].at
+	default:
+		return nodes[own].at, len(data)
+	}
 }

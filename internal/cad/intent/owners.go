@@ -73,7 +73,7 @@ func (o *owners) at(placement sldfile.Transform) (names []string) {
 	pose, _ := mesh.PoseOf(placement)
 	for _, p := range o.places {
 		if math.Abs(p.pose.Origin.X-pose.Origin.X) < micron && p.pose.Origin.Sub(pose.Origin).Length() < micron &&
-			p.pose.X.Sub(pose.X).Length() < turn && p.pose.Y.Sub(pose.Y).Length() < turn && !slices.Contains(names, p.top) {
+			p.pose.X.Sub(pose.X).Length() < turn && p.pose.Y.Sub(pose.Y).Length() < turn && (names == nil || names[len(names)-1] != p.top) {
 			names = append(names, p.top)
 		}
 	}
