@@ -66,7 +66,7 @@ func (p *facePalette) next(data []byte) Color {
 		p.faceTag = int(little.Uint16(data[len(data)-tagAt:])) &^ isTag
 	}
 	data, _, _ = bytes.Cut(data, []byte("uoBodyPropInfo_c"))
-	_, data, _ = bytes.Cut(data, []byte("\x01\x00\x00\x00\xFF\xFF\xFF\xFF"))
+	_, data, _ = bytes.Cut(data, []byte(beforeAppearance))
 	in := cursor{data: data}
 	switch pointer := in.uint16(); {
 	case pointer >= isTag:

@@ -39,7 +39,7 @@ func readEverything(data []byte) {
 	_, _ = file.Materials()
 	_, _ = file.Sheets()
 	_, _ = file.Tables()
-	_, _ = file.Plots()
+	readDrawing(file)
 	_, _ = file.Preview()
 	_, references, _ := file.References()
 	for _, reference := range references {
@@ -49,6 +49,18 @@ func readEverything(data []byte) {
 	for _, face := range faces {
 		for corners := range face.Triangles() {
 			_, _, _ = face.Positions[corners[0]], face.Positions[corners[1]], face.Positions[corners[2]]
+		}
+	}
+}
+
+func readDrawing(file *sldfile.File) {
+	_, _ = file.Links()
+	_, _ = file.ShownStamps()
+	_, _ = file.Pictures()
+	plots, _ := file.Plots()
+	for _, plot := range plots {
+		for _, view := range plot.Views {
+			view.Surfaces()
 		}
 	}
 }
@@ -115,16 +127,5 @@ func FuzzFeatures(f *testing.F) {
 		_, _ = file.Workbooks()
 		part := sldtest.Pack(map[string][]byte{"Contents/Config-0-ResolvedFeatures": nodes, "swXmlContents/Features": []byte(derived)})
 		_, _ = harness.Must(sldfile.New(bytes.NewReader(part), int64(len(part)))).Derivations(active)
-	})
-}
-
-// FuzzPlots varies a drawing's two streams together, since edges are read only for views that were found.
-func FuzzPlots(f *testing.F) {
-	const marks, edges = "Contents/DisplayLists", "Contents/VBLists"
-	file := harness.Must(sldfile.Open(harness.Shared(f, "corpus", "ambovent-2018-2020", "Casing", "AMBOVENT-2-1.SLDDRW")))
-	defer file.Close()
-	f.Add(harness.Must(file.Stream(marks)), harness.Must(file.Stream(edges)))
-	f.Fuzz(func(_ *testing.T, a, b []byte) {
-		readEverything(sldtest.Pack(map[string][]byte{marks: a, edges: b, "_MO_VERSION_17000/History": nil}))
 	})
 }

@@ -72,6 +72,22 @@ func BenchmarkExplainingAgainstDocumentInfo(b *testing.B) {
 	}
 }
 
+// BenchmarkPDFAgainstDocumentInfo has drawings with no shaded view: of a part, of an assembly, and one with a logo and Hebrew text.
+func BenchmarkPDFAgainstDocumentInfo(b *testing.B) {
+	u, written := swx.User(b), 0
+	for _, path := range []string{
+		Shared(b, "corpus", "ambovent-2018-2020", "Casing", "AMBOVENT-2-1.SLDDRW"),
+		Shared(b, "corpus", "ambovent-2018-2020", "Casing", "AMBOVENT-2.SLDDRW"),
+		Shared(b, "exports", "ambovent-drawings", "drawings", "parts", "1690-20-8311.SLDDRW"),
+	} {
+		b.Run(filepath.Base(path), func(b *testing.B) {
+			compare(b,
+				wholeProcess(b, func() *exec.Cmd { written++; return u.Command("export", path, fmt.Sprint(written, ".pdf")) }),
+				wholeProcess(b, func() *exec.Cmd { return u.Command("document-info", path) }))
+		})
+	}
+}
+
 func BenchmarkFirstStatusAgainstABareServer(b *testing.B) {
 	u, bare := swx.User(b), Must(Build(b.TempDir(), "bare", "deskhand/e2e/swx/bareserver"))
 	client := http.Client{Transport: &http.Transport{DisableKeepAlives: true}}

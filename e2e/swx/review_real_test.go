@@ -34,7 +34,7 @@ func TestAPartsCardHasItsHolesAndItsDrawing(t *testing.T) {
 	Contains(t, r.text("card"), "2 × Ø20 through\n8 × Ø5.2 through", "AMBOVENT-2-1.SLDDRW")
 	r.click("#card button")
 	r.until(`document.querySelector("#sheets img")?.naturalWidth`)
-	Contains(t, r.eval(`decodeURIComponent(document.querySelector("#sheets img").src)`).(string), ">AL5052-H32;<", ">170.00<")
+	Contains(t, r.eval(`decodeURIComponent(document.querySelector("#sheets img").src)`).(string), ">AL5052-H32; t=4<", ">170.00<")
 	_, frame := painted(r.Read(r.do("screenshot", Args{"selector": "#sheets"}).Get("fullPath").(string)),
 		func(r, g, b int) bool { return r+g+b < 300 })
 	within(t, "the proportions of the A3 frame", float64(frame.Dx())/float64(frame.Dy()), 400.0/287, 0.02)

@@ -52,7 +52,7 @@ func (in compareIn) Validate() error {
 type compareOut struct {
 	fileAnswer
 	OtherPath string `json:"otherPath"`
-	Compared  string `json:"compared" enum:"designs,folders,quantities" doc:"with a drawing, a list or a STEP file, only quantities"`
+	Compared  string `json:"compared" enum:"designs,drawings,folders,quantities" doc:"between a design and a drawing, a list or a STEP file, only quantities"`
 	Exact     *bool  `json:"exact,omitempty" doc:"between designs: false if any shape is from a display mesh"`
 	compare.Result
 	Columns  *compare.Columns     `json:"columns,omitempty" doc:"the headings that were used, for a list"`
@@ -70,7 +70,8 @@ func compareVerb() verb.Verb {
 			"or between an assembly and a drawing's table or a purchasing list.",
 		Details: "Between designs it compares parts, quantities, places, properties, materials, geometry, mass, features, " +
 			"dimensions and mates. " +
-			"With a drawing, a list or a STEP file it compares quantities by part number.",
+			"Between drawings it compares sheets, views, lines, dimensions and notes. " +
+			"Otherwise, with a drawing, a list or a STEP file, it compares quantities by part number.",
 		Example: `{"filePath": "examples/sheave-block/SB-100.SLDASM", "otherConfiguration": "Heavy duty"}`,
 		Plan:    func(in compareIn) verb.Plan { return summary.Plan(in.OutputPath) },
 		Run:     runCompare,
@@ -105,6 +106,8 @@ func runCompare(ctx context.Context, call *verb.Call, in compareIn) (compareOut,
 	case isModel(c.paths[0]) && isModel(c.paths[1]):
 		c.out.Compared = "designs"
 		c.out.Result, err = c.designs(ctx, c.paths[0], c.paths[1])
+	case isDrawing(c.paths[0]) && isDrawing(c.paths[1]):
+		err = c.drawings(ctx)
 	default:
 		err = c.quantities(ctx)
 	}
@@ -160,7 +163,7 @@ func (c *comparing) folders(ctx context.Context) (err error) {
 	isSame := func(path string) bool { return c.since != nil && !c.since.IsChanged(path) }
 	c.out.Compared = "folders"
 	c.out.Files, c.out.Result, err = compare.Folders(ctx, first, second, isSame, func(before, after string) (compare.Result, error) {
-		return c.designs(ctx, before, after)
+		return c.documents(ctx, before, after)
 	})
 	if paths, _ := second.Project.Documents(second.Dir); len(paths) == 0 && len(c.out.Files) == 0 {
 		return verb.Fail(verb.CodeFileNotFound, "there is no SOLIDWORKS file to compare under %s", second.Dir)

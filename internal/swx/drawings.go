@@ -1,29 +1,19 @@
 package swx
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
-	"image/png"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
 	"deskhand/internal/bridge/text"
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/cad/mesh"
-	"deskhand/internal/cad/project"
-	"deskhand/internal/cad/report"
-	"deskhand/internal/cad/sheet"
 	"deskhand/internal/solidworks/client"
-	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/live"
 	"deskhand/internal/solidworks/loaded"
 	"deskhand/internal/solidworks/sldworks"
-	"deskhand/sldfile"
 )
 
 func (sw *solidworks) drawingVerbs() []verb.Verb {
@@ -79,6 +69,9 @@ func printDrawing(p *text.Printer, d live.Drawing) {
 		if size := page.SizeMm; size != nil {
 			p.Line("")
 			p.Line("%g x %g mm", size[0], size[1])
+			for _, field := range page.TitleBlock {
+				p.Line("%s: %s", field.Name, field.Value)
+			}
 			for _, line := range slices.Concat(page.Annotations, page.Text) {
 				p.Line("  %s", line)
 			}
@@ -137,78 +130,4 @@ func (sw *solidworks) getDrawing() verb.Verb {
 			return drawingOut{drawing}, err
 		},
 	}
-}
-
-func savedDrawing(path string) (out drawingOut, err error) {
-	file, err := project.Open(path)
-	if err != nil {
-		return out, err
-	}
-	defer file.Close()
-	if file.Kind() != sldfile.Drawing {
-		return out, verb.Fail(codes.WrongDocumentType, "%s is not a drawing", path).WithHint("where_used finds the drawings of a model.")
-	}
-	out.Answer = report.Answer{Source: fromFile, DocumentName: filepath.Base(path)}
-	sheets, sheetsErr := file.Sheets()
-	tables, tablesErr := file.Tables()
-	plots, err := file.Plots()
-	if errors.Is(err, sldfile.ErrAbsent) {
-		out.Warnings, err = []string{"The file holds no picture of its sheets, so their sizes and text are unknown."}, nil
-	}
-	if err := cmp.Or(sheetsErr, tablesErr, err); err != nil {
-		return out, project.Explain(path, err)
-	}
-	for _, s := range sheets {
-		out.Sheets = append(out.Sheets, savedSheet(s, tables, plots))
-	}
-	return out, nil
-}
-
-func savedSheet(s sldfile.Sheet, tables []sldfile.Table, plots []sldfile.Plot) live.SheetInfo {
-	info := live.SheetInfo{Name: s.Name, Views: []live.ViewInfo{}, Tables: []live.TableInfo{}}
-	for _, v := range s.Views {
-		info.Views = append(info.Views, live.ViewInfo{Name: v.Name, Model: v.Model, Configuration: v.Configuration})
-	}
-	for _, t := range tables {
-		table := live.TableInfo{Type: "other"}
-		if t.Type == "BOM" {
-			table.Type = "bom"
-		}
-		for _, row := range t.Rows {
-			table.Rows = append(table.Rows, row.Cells)
-		}
-		if t.Sheet == s.Name || t.Sheet == "" {
-			info.Tables = append(info.Tables, table)
-		}
-	}
-	if i := slices.IndexFunc(plots, func(p sldfile.Plot) bool { return p.Name == s.Name }); i >= 0 {
-		info.SizeMm = &[2]float64{mesh.Round(1000*plots[i].Width, 2), mesh.Round(1000*plots[i].Height, 2)}
-		info.Text, info.Annotations = sheet.Wording(plots[i])
-	}
-	return info
-}
-
-// renderSheet is render for a drawing.
-func renderSheet(ctx context.Context, call *verb.Call, in renderIn) (out renderOut, err error) {
-	sheets, err := sheet.Read(ctx, in.path())
-	if err != nil {
-		return out, err
-	}
-	name := filepath.Base(in.path())
-	if in.Sheet < 0 || in.Sheet > len(sheets) {
-		return out, verb.Fail(verb.CodeInvalidArguments, "%s has %s", name, text.Count(len(sheets), "sheet"))
-	}
-	out = renderOut{Answer: report.Answer{Source: fromFile, DocumentName: name}, Omitted: []report.Unchecked{}}
-	if in.Sheet == 0 && len(sheets) > 1 {
-		out.Warnings = []string{fmt.Sprintf("This is the first of %d sheets. Give sheet for another.", len(sheets))}
-	}
-	page := sheets[max(0, in.Sheet-1)]
-	for _, flaw := range page.Flaws {
-		out.Omitted = append(out.Omitted, report.Unchecked{Name: page.Name, FileName: name, Why: flaw})
-	}
-	var encoded bytes.Buffer
-	if err = png.Encode(&encoded, page.Image(in.Width, in.Height)); err == nil {
-		out.picture, err = writePicture(call, in.OutputPath, name, encoded.Bytes())
-	}
-	return out, err
 }

@@ -104,7 +104,7 @@ func exportSheets(ctx context.Context, call *verb.Call, in exportIn, path, forma
 	var sheets []*sheet.Sheet
 	var err error
 	if in.isDrawing() {
-		if sheets, err = sheet.Read(ctx, in.path()); err != nil {
+		if sheets, out.Warnings, err = readSheets(ctx, call, in.searchArgs, in.path()); err != nil {
 			return out, err
 		}
 	} else {

@@ -114,7 +114,11 @@ func (out *findOut) keepDrawingsSaying(ctx context.Context, proj *project.Projec
 	err := proj.Each(ctx, "reading drawings", len(drawings), func(i int) {
 		if file, err := project.Open(drawings[i].FilePath); err == nil { // Find has listed those that do not open
 			defer file.Close()
-			said[i], failures[i] = sheet.Lines(file)
+			var plots []sldfile.Plot
+			plots, failures[i] = file.Plots()
+			for _, plot := range plots {
+				said[i] = append(said[i], sheet.AllWording(plot)...)
+			}
 		}
 	})
 	out.Files = []project.Hit{}

@@ -116,9 +116,12 @@ func (out *textconvOut) describe(ctx context.Context, file *sldfile.File) error 
 		}
 	}
 	if file.Kind() == sldfile.Drawing {
-		lines, err := sheet.Lines(file)
-		if out.Lines = append(out.Lines, lines...); err != nil && !errors.Is(err, sldfile.ErrAbsent) {
+		plots, err := file.Plots()
+		if err != nil && !errors.Is(err, sldfile.ErrAbsent) {
 			return err
+		}
+		for _, plot := range plots {
+			out.Lines = append(out.Lines, sheet.Describe(plot)...)
 		}
 	}
 	for _, table := range tables {

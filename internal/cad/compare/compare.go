@@ -34,10 +34,12 @@ const (
 	Mass      Kind = "mass"
 	Property  Kind = "property"
 	Moved     Kind = "moved"
+	// Annotation is a drawing's dimension, note, table cell or picture.
+	Annotation Kind = "annotation"
 )
 
 var order = [...]Kind{
-	Unrevised, Added, Removed, Renamed, Quantity, Geometry, Feature, Dimension, Equation, Mate, Material, Mass, Property, Moved,
+	Unrevised, Added, Removed, Renamed, Quantity, Geometry, Feature, Dimension, Equation, Mate, Material, Mass, Property, Annotation, Moved,
 }
 
 // Change is one difference. Before and After are nil where there is nothing on that side.
@@ -56,7 +58,7 @@ type Change struct {
 
 // Result is all the differences.
 type Result struct {
-	Changes []Change `json:"changes" doc:"kind is unrevised, added, removed, renamed, quantity, geometry, feature, dimension, equation, mate, material, mass, property or moved; before is the first side and after the second"`
+	Changes []Change `json:"changes" doc:"kind is unrevised, added, removed, renamed, quantity, geometry, feature, dimension, equation, mate, material, mass, property, annotation or moved; before is the first side and after the second"`
 	// Identical is nil when nothing was found to differ, but not everything could be compared.
 	Identical      *bool    `json:"identical" doc:"null if no difference was found but something is unchecked"`
 	IdenticalKnown bool     `json:"identicalKnown"`

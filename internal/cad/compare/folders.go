@@ -77,9 +77,8 @@ func Folders(
 		if ctx.Err() != nil || *was == *is && isSame(pair[1]) || first.Project.Checksum(pair[0]) == second.Project.Checksum(pair[1]) {
 			continue
 		}
-		if files = append(files, FileChange{"changed", was, is}); sldfile.KindOfName(*is) == sldfile.Drawing {
-			all.Unchecked = append(all.Unchecked, *is+": it has changed, and drawings are not compared")
-		} else if one, err := models(pair[0], pair[1]); err != nil {
+		files = append(files, FileChange{"changed", was, is})
+		if one, err := models(pair[0], pair[1]); err != nil {
 			all.Unchecked = append(all.Unchecked, *is+": "+err.Error())
 		} else {
 			all.include(one, *is)

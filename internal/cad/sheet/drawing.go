@@ -11,20 +11,14 @@ import (
 	"deskhand/sldfile"
 )
 
-var (
-	black = color.RGBA{A: 0xFF}
-	red   = color.RGBA{0xD0, 0, 0, 0xFF}
+// The layers of a drawing's sheet.
+const (
+	sheetLayer      = "SHEET"
+	edgeLayer       = "EDGES"
+	annotationLayer = "ANNOTATIONS"
+	// FlawLayer has the marks of what is missing or in doubt.
+	FlawLayer = "INCOMPLETE"
 )
-
-func fromMetres(p sldfile.Point) Point { return Point{1000 * p[0], 1000 * p[1]} }
-
-// printed makes the greys of the screen black.
-func printed(c sldfile.Color) color.RGBA {
-	if c[0] == c[1] && c[1] == c[2] {
-		return black
-	}
-	return color.RGBA{c[0], c[1], c[2], 0xFF}
-}
 
 // Read gives the sheets of the drawing at path, each checked against its stored preview.
 func Read(ctx context.Context, path string) ([]*Sheet, error) {
@@ -33,100 +27,124 @@ func Read(ctx context.Context, path string) ([]*Sheet, error) {
 		return nil, err
 	}
 	defer file.Close()
+	sheets, err := read(ctx, file)
+	if err != nil && ctx.Err() == nil {
+		err = project.Explain(path, err)
+	}
+	return sheets, err
+}
+
+func read(ctx context.Context, file *sldfile.File) (sheets []*Sheet, err error) {
 	plots, err := file.Plots()
 	if err != nil {
-		return nil, project.Explain(path, err)
+		return nil, err
+	}
+	pictures, err := file.Pictures()
+	if err != nil {
+		return nil, err
 	}
 	listed, _ := file.Sheets() // Plots has read them
-	var sheets []*Sheet
 	for _, plot := range plots {
-		if err := ctx.Err(); err != nil {
+		d := drawer{Sheet: &Sheet{Name: plot.Name, Size: fromMetres(sldfile.Point{plot.Width, plot.Height})}}
+		stored, _ := file.SheetPreview(slices.IndexFunc(listed, func(l sldfile.Sheet) bool { return l.Name == plot.Name }))
+		d.preview = decodePreview(stored, d.Size) // a sheet without one says so
+		if err := d.draw(ctx, plot, pictures); err != nil {
 			return nil, err
 		}
-		s := &Sheet{Name: plot.Name, Size: fromMetres(sldfile.Point{plot.Width, plot.Height})}
-		index := slices.IndexFunc(listed, func(l sldfile.Sheet) bool { return l.Name == plot.Name })
-		if index >= 0 && len(listed[index].Views) > 0 && len(plot.Views) == 0 {
-			plot.ViewsKnown = false // as when it was saved while its format was being edited
-		}
-		s.draw(plot, s.previewIn(file, index), file)
-		sheets = append(sheets, s)
+		sheets = append(sheets, d.Sheet)
 	}
 	for _, l := range listed {
-		if !slices.ContainsFunc(sheets, func(s *Sheet) bool { return s.Name == l.Name }) {
+		if !slices.ContainsFunc(plots, func(p sldfile.Plot) bool { return p.Name == l.Name }) {
 			sheets[0].note(fmt.Sprintf("the picture of sheet %+q is not stored", l.Name))
 		}
 	}
 	return sheets, nil
 }
 
-func (s *Sheet) draw(plot sldfile.Plot, stored *preview, file *sldfile.File) {
-	s.addMarks(plot.Marks, "SHEET")
-	if !plot.ViewsKnown {
-		s.note("the views of this sheet could not be found")
+// drawer fills one sheet.
+type drawer struct {
+	*Sheet
+	// preview is nil if the file has none.
+	preview *preview
+}
+
+func (d drawer) draw(ctx context.Context, plot sldfile.Plot, pictures []sldfile.Picture) error {
+	d.addMarks(plot.Marks, sheetLayer)
+	if plot.Unplotted > 0 { //guard:TestWhatASheetLacksIsMarkedAndListed
+		d.note(fmt.Sprintf("the file holds no picture of %d of the views, as when it is saved while its format is edited", plot.Unplotted))
 	}
-	var explained []Box
 	for _, view := range plot.Views {
-		box := Box{fromMetres(view.Min), fromMetres(view.Max)}
-		s.addMarks(view.Marks, "ANNOTATIONS")
-		s.addMarks(sldfile.Marks{Strokes: view.Edges}, "EDGES")
-		switch {
-		case !view.EdgesKnown && !view.Shaded:
-			s.borrow(stored, box, "the edges of a view could not be read")
-		case len(view.Edges) > 0 && !view.Shaded:
-			continue
-		case stored != nil && !stored.hasInk(box):
-		case stored == nil || !s.shade(view, box, stored, file):
-			s.borrow(stored, box, "a shaded view could not be drawn")
+		if err := d.addView(ctx, view); err != nil {
+			return err
 		}
-		explained = append(explained, box)
 	}
-	if stored == nil {
-		s.note("this sheet has no stored preview to be checked against")
-		return
+	if d.preview == nil {
+		d.note("this sheet has no stored preview to be checked against")
+		return ctx.Err()
 	}
-	s.check(stored, explained)
+	d.addPictures(pictures)
+	d.check(plot)
+	return ctx.Err()
+}
+
+func (d drawer) addView(ctx context.Context, view *sldfile.PlottedView) error {
+	d.addMarks(view.Marks, annotationLayer)
+	d.addStrokes(view.Edges, edgeLayer)
+	if !view.EdgesKnown && !view.Shaded { //guard:TestWhatASheetLacksIsMarkedAndListed
+		d.borrow(boxOf(view), "the edges of a view could not be read")
+		return nil
+	}
+	if view.Shaded || view.Draft {
+		return d.addModel(ctx, view)
+	}
+	return nil
 }
 
 func (s *Sheet) addMarks(marks sldfile.Marks, layer string) {
-	widths := [...]float64{0.18, 0.25, 0.35, 0.5, 0.7, 1, 1.4, 2}
-	for _, stroke := range marks.Strokes {
-		style := Style{Layer: layer, Color: printed(stroke.Pen.Color), Width: widths[0]}
-		if stroke.Pen.Weight < len(widths) {
-			style.Width = widths[stroke.Pen.Weight]
-		}
-		for _, dash := range stroke.Pen.Dashes {
-			style.Dashes = append(style.Dashes, max(0.1, 1000*math.Abs(dash)))
-		}
-		path := Path{Style: style, Filled: stroke.Filled}
-		for _, p := range stroke.Points {
-			path.Points = append(path.Points, fromMetres(p))
+	s.addStrokes(marks.Strokes, layer)
+	for _, run := range marks.Runs {
+		s.addRun(run, layer)
+	}
+	for _, at := range marks.Unread {
+		s.mark(Box{fromMetres(at).Sub(Point{3, 3}), fromMetres(at).Add(Point{3, 3})}, "a curve of an unknown kind is not drawn")
+	}
+}
+
+func (s *Sheet) addStrokes(strokes []sldfile.Stroke, layer string) {
+	for _, stroke := range strokes {
+		style := styleOf(stroke.Pen, layer)
+		path := Path{Style: style, Filled: stroke.Filled, Points: make([]Point, len(stroke.Points))}
+		for i, p := range stroke.Points {
+			path.Points[i] = fromMetres(p)
 		}
 		if stroke.Center != nil {
 			path = ArcBetween(fromMetres(*stroke.Center), path.Points[0], path.Points[1]).Path(style)
 		}
 		s.Paths = append(s.Paths, path)
 	}
-	for _, run := range marks.Runs {
-		s.addRun(run, layer)
+}
+
+func styleOf(pen sldfile.Pen, layer string) Style {
+	style := Style{Layer: layer, Color: printed(pen.Color), Width: math.Round(1e6*pen.Width) / 1000}
+	if pen.OfSketch {
+		style.Color = grey
 	}
+	for _, dash := range pen.Dashes {
+		style.Dashes = append(style.Dashes, max(0.1, 1000*math.Abs(dash)))
+	}
+	return style
 }
 
-const flawLayer = "INCOMPLETE"
+func boxOf(view *sldfile.PlottedView) Box { return Box{fromMetres(view.Min), fromMetres(view.Max)} }
 
-// mark shows a flaw in its place, and lists it.
-func (s *Sheet) mark(box Box, why string) {
-	const size = 2.5
-	style := Style{Layer: flawLayer, Color: red, Width: 0.25, Dashes: []float64{2, 1}}
-	corners := []Point{box.Min, {box.Max.X, box.Min.Y}, box.Max, {box.Min.X, box.Max.Y}, box.Min}
-	s.Paths = append(s.Paths, Path{Style: style, Points: corners})
-	at := Point{max(1, min(box.Min.X, s.Size.X-regular().Measure(why)*size-1)), max(1, min(box.Max.Y+1, s.Size.Y-size))}
-	s.Label(why, at, 0, size, Style{Layer: flawLayer, Color: red})
-	middle := box.Min.Add(box.Max).Scale(0.5)
-	s.Flaws = append(s.Flaws, fmt.Sprintf("%s, at %.0f, %.0f mm", why, middle.X, middle.Y))
-}
+func fromMetres(p sldfile.Point) Point { return Point{1000 * p[0], 1000 * p[1]} }
 
-// note is mark for a flaw that has no place.
-func (s *Sheet) note(why string) {
-	s.Flaws = append(s.Flaws, why)
-	s.Label("INCOMPLETE: "+why, Point{15, s.Size.Y - 5*float64(min(len(s.Flaws), 20))}, 0, 4, Style{Layer: flawLayer, Color: red})
+var black, grey = color.RGBA{A: 0xFF}, color.RGBA{0x80, 0x80, 0x80, 0xFF}
+
+// printed makes the greys of the screen black.
+func printed(c sldfile.Color) color.RGBA {
+	if c[0] == c[1] && c[1] == c[2] {
+		return black
+	}
+	return color.RGBA{c[0], c[1], c[2], 0xFF}
 }

@@ -41,7 +41,7 @@ var (
 			"/System/Library/Fonts/Supplemental/Arial Unicode.ttf",
 		}
 		if windows := os.Getenv("SystemRoot"); windows != "" {
-			for _, name := range []string{"arial.ttf", "seguisym.ttf", "simhei.ttf", "malgun.ttf"} {
+			for _, name := range []string{"arial.ttf", "tahoma.ttf", "seguisym.ttf", "simhei.ttf", "malgun.ttf"} {
 				paths = append(paths, filepath.Join(windows, "Fonts", name))
 			}
 		}

@@ -6,9 +6,8 @@ import (
 	"image/color"
 	"image/draw"
 	"image/png"
+	"iter"
 	"math"
-
-	"deskhand/sldfile"
 )
 
 // preview is the small picture that SOLIDWORKS itself made of a sheet, which is centred in it.
@@ -19,44 +18,61 @@ type preview struct {
 	scale  float64
 	paper  color.RGBA
 	inside image.Rectangle
+	// covered has the pixels that the sheet accounts for.
+	covered *image.Alpha
+	// borrowed are the places where the preview stands in for what could not be drawn.
+	borrowed []image.Rectangle
 }
 
-// previewIn gives nil if there is none.
-func (s *Sheet) previewIn(file *sldfile.File, index int) *preview {
-	data, _ := file.SheetPreview(index) // nothing decodes as no picture
-	if size, err := png.DecodeConfig(bytes.NewReader(data)); err != nil || max(size.Width, size.Height) > 4096 {
+// decodePreview gives nil unless data is a picture of a likely size.
+func decodePreview(data []byte, sheet Point) *preview {
+	const leastSide, mostSide, paperEdge = 64, 4096, 4
+	size, err := png.DecodeConfig(bytes.NewReader(data))
+	if err != nil || min(size.Width, size.Height) < leastSide || max(size.Width, size.Height) > mostSide {
 		return nil
 	}
 	decoded, err := png.Decode(bytes.NewReader(data))
 	if err != nil {
 		return nil
 	}
-	p := &preview{RGBA: image.NewRGBA(decoded.Bounds())}
-	draw.Draw(p.RGBA, p.Rect, decoded, image.Point{}, draw.Src)
-	width, height := float64(p.Rect.Dx()), float64(p.Rect.Dy())
-	p.scale = min(width/s.Size.X, height/s.Size.Y)
-	p.origin = Point{(width - p.scale*s.Size.X) / 2, (height + p.scale*s.Size.Y) / 2}
-	p.inside = p.pixels(Box{Max: s.Size}).Inset(4) // the paper's own edge is drawn too
-	counts, most := map[color.RGBA]int{}, 0
-	for y := p.inside.Min.Y; y < p.inside.Max.Y; y += 5 {
-		for x := p.inside.Min.X; x < p.inside.Max.X; x += 5 {
-			c := p.RGBAAt(x, y)
-			if counts[c]++; counts[c] > most {
-				p.paper, most = c, counts[c]
-			}
-		}
+	p := &preview{covered: image.NewAlpha(decoded.Bounds())}
+	if p.RGBA, _ = decoded.(*image.RGBA); p.RGBA == nil {
+		p.RGBA = image.NewRGBA(decoded.Bounds())
+		draw.Draw(p.RGBA, p.Rect, decoded, image.Point{}, draw.Src)
 	}
+	width, height := float64(size.Width), float64(size.Height)
+	p.scale = min(width/sheet.X, height/sheet.Y)
+	p.origin = Point{(width - p.scale*sheet.X) / 2, (height + p.scale*sheet.Y) / 2}
+	p.inside = p.pixels(Box{Max: sheet}).Inset(paperEdge)
+	p.paper = p.commonestColor()
 	return p
 }
 
+func (p *preview) commonestColor() (commonest color.RGBA) {
+	const step = 5
+	counts, most := map[color.RGBA]int{}, 0
+	for y := p.inside.Min.Y; y < p.inside.Max.Y; y += step {
+		for x := p.inside.Min.X; x < p.inside.Max.X; x += step {
+			c := p.RGBAAt(x, y)
+			if counts[c]++; counts[c] > most {
+				commonest, most = c, counts[c]
+			}
+		}
+	}
+	return commonest
+}
+
 func (p *preview) pixel(at Point) image.Point {
-	return image.Pt(int(math.Floor(p.origin.X+at.X*p.scale)), int(math.Floor(p.origin.Y-at.Y*p.scale)))
+	const far = 1e6
+	whole := func(x float64) int { return int(math.Floor(max(-far, min(far, x)))) }
+	return image.Pt(whole(p.origin.X+at.X*p.scale), whole(p.origin.Y-at.Y*p.scale))
 }
 
 func (p *preview) pixels(box Box) image.Rectangle {
 	return image.Rectangle{p.pixel(box.Min), p.pixel(box.Max)}.Canon().Intersect(p.Rect)
 }
 
+// box is the place of pixels on the sheet.
 func (p *preview) box(r image.Rectangle) Box {
 	at := func(x, y int) Point {
 		return Point{float64(x) - p.origin.X, p.origin.Y - float64(y)}.Scale(1 / p.scale)
@@ -64,124 +80,71 @@ func (p *preview) box(r image.Rectangle) Box {
 	return Box{at(r.Min.X, r.Max.Y), at(r.Max.X, r.Min.Y)}
 }
 
-func (p *preview) isInk(x, y int) bool {
-	c := p.RGBAAt(x, y)
+// difference is the largest of any channel.
+func difference(a, b color.RGBA) uint8 {
 	apart := func(a, b uint8) uint8 { return max(a, b) - min(a, b) }
-	return image.Pt(x, y).In(p.Rect) && max(apart(c.R, p.paper.R), apart(c.G, p.paper.G), apart(c.B, p.paper.B)) > 12
+	return max(apart(a.R, b.R), apart(a.G, b.G), apart(a.B, b.B))
 }
 
-func (p *preview) inkIn(r image.Rectangle) bool {
-	for y := r.Min.Y; y < r.Max.Y; y++ {
-		for x := r.Min.X; x < r.Max.X; x++ {
-			if p.isInk(x, y) {
-				return true
-			}
+func (p *preview) isInk(at image.Point) bool {
+	const faintest = 12
+	return at.In(p.Rect) && difference(p.RGBAAt(at.X, at.Y), p.paper) > faintest
+}
+
+func (p *preview) hasInk(r image.Rectangle) bool {
+	for at := range pixelsIn(r) {
+		if p.isInk(at) {
+			return true
 		}
 	}
 	return false
 }
 
-func (p *preview) hasInk(box Box) bool { return p.inkIn(p.pixels(box)) }
+func (p *preview) cover(r image.Rectangle) {
+	r = r.Intersect(p.Rect)
+	for y := r.Min.Y; y < r.Max.Y; y++ {
+		row := p.covered.Pix[y*p.covered.Stride:][r.Min.X:r.Max.X]
+		for x := range row {
+			row[x] = 0xFF
+		}
+	}
+}
+
+// isUnexplained reports ink that the sheet does not account for.
+func (p *preview) isUnexplained(at image.Point) bool {
+	return p.covered.AlphaAt(at.X, at.Y).A == 0 && p.isInk(at)
+}
+
+// along yields the pixels of a line through points.
+func (p *preview) along(points ...Point) iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) {
+		const mostSteps = 4096
+		last := p.pixel(points[0])
+		more := yield(last)
+		for i, end := range points[1:] {
+			way := end.Sub(points[i])
+			steps := math.Ceil(min(mostSteps, way.Length()*p.scale))
+			for step := 1.0; more && step <= steps; step++ {
+				if at := p.pixel(points[i].Add(way.Scale(step / steps))); at != last {
+					last, more = at, yield(at)
+				}
+			}
+		}
+	}
+}
+
+func pixelsIn(r image.Rectangle) iter.Seq[image.Point] {
+	return func(yield func(image.Point) bool) {
+		for y := r.Min.Y; y < r.Max.Y; y++ {
+			for x := r.Min.X; x < r.Max.X; x++ {
+				if !yield(image.Pt(x, y)) {
+					return
+				}
+			}
+		}
+	}
+}
 
 func around(at image.Point, reach int) image.Rectangle {
 	return image.Rect(at.X-reach, at.Y-reach, at.X+reach+1, at.Y+reach+1)
-}
-
-// borrow marks a flaw, and shows the preview's coarse picture in its place.
-func (s *Sheet) borrow(p *preview, box Box, why string) {
-	if p != nil && !p.pixels(box).Empty() {
-		r := p.pixels(box)
-		piece := image.NewRGBA(image.Rectangle{Max: r.Size()})
-		for y := range r.Dy() {
-			for x := range r.Dx() {
-				if piece.Set(x, y, color.White); p.isInk(r.Min.X+x, r.Min.Y+y) {
-					piece.SetRGBA(x, y, p.RGBAAt(r.Min.X+x, r.Min.Y+y))
-				}
-			}
-		}
-		s.Pictures = append(s.Pictures, Picture{p.box(r), piece})
-	}
-	s.mark(box, why)
-}
-
-// walk visits the pixels along a line.
-func (p *preview) walk(a, b Point, visit func(image.Point)) {
-	steps := int(min(4096, b.Sub(a).Length()*p.scale)) + 1
-	for i := range steps + 1 {
-		visit(p.pixel(a.Add(b.Sub(a).Scale(float64(i) / float64(steps)))))
-	}
-}
-
-// check marks where the preview has ink that the sheet lacks, and where the sheet has lines that the preview lacks.
-func (s *Sheet) check(p *preview, explained []Box) {
-	covered, extra := image.NewAlpha(p.Rect), map[image.Point]bool{}
-	cover := func(r image.Rectangle) {
-		r = r.Intersect(p.Rect)
-		for y := r.Min.Y; y < r.Max.Y; y++ {
-			for x := r.Min.X; x < r.Max.X; x++ {
-				covered.Pix[y*covered.Stride+x] = 1
-			}
-		}
-	}
-	for _, box := range explained {
-		cover(p.pixels(box).Inset(-2))
-	}
-	for _, path := range s.Paths {
-		for i := 1; i < len(path.Points) && path.Layer != flawLayer; i++ {
-			p.walk(path.Points[i-1], path.Points[i], func(at image.Point) {
-				if cover(around(at, 2)); path.Dashes == nil && at.In(p.inside) && !p.inkIn(around(at, 2)) {
-					extra[at] = true
-				}
-			})
-		}
-	}
-	for _, t := range s.Texts {
-		if t.Layer != flawLayer {
-			start := t.At.Add(Point{Y: 0.3 * t.Size}.Turned(t.Angle))
-			reach := 2 + int(min(100, 0.6*t.Size*p.scale))
-			p.walk(start, start.Add(Point{X: t.Length}.Turned(t.Angle)), func(at image.Point) { cover(around(at, reach)) })
-		}
-	}
-	lacking := map[image.Point]bool{}
-	for y := p.inside.Min.Y; y < p.inside.Max.Y; y++ {
-		for x := p.inside.Min.X; x < p.inside.Max.X; x++ {
-			if covered.Pix[y*covered.Stride+x] == 0 && p.isInk(x, y) {
-				lacking[image.Pt(x, y)] = true
-			}
-		}
-	}
-	for _, r := range clusters(lacking, p.inside) {
-		s.borrow(p, p.box(r.Inset(-2)), "the stored preview shows more here")
-	}
-	for _, r := range clusters(extra, p.inside) {
-		s.mark(p.box(r.Inset(-2)), "these lines are not in the stored preview")
-	}
-}
-
-// clusters empties a set of pixels into the boxes of those that lie close together. Specks are dropped.
-func clusters(pixels map[image.Point]bool, within image.Rectangle) (boxes []image.Rectangle) {
-	const reach, speck = 8, 5
-	for y := within.Min.Y; y < within.Max.Y && len(pixels) > 0; y++ {
-		for x := within.Min.X; x < within.Max.X; x++ {
-			if !pixels[image.Pt(x, y)] {
-				continue
-			}
-			delete(pixels, image.Pt(x, y))
-			members, box := []image.Point{{x, y}}, image.Rectangle{}
-			for i := 0; i < len(members); i++ {
-				box = box.Union(around(members[i], 0))
-				near := around(members[i], reach)
-				for j := range near.Dx() * near.Dy() {
-					if at := near.Min.Add(image.Pt(j%near.Dx(), j/near.Dx())); pixels[at] {
-						delete(pixels, at)
-						members = append(members, at)
-					}
-				}
-			}
-			if len(members) > speck {
-				boxes = append(boxes, box)
-			}
-		}
-	}
-	return boxes
 }

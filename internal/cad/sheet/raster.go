@@ -68,12 +68,17 @@ func (c canvas) path(path Path) {
 
 func (c canvas) text(t Text) {
 	along, stretch, unit := 0.0, t.Stretch(), t.Size/float64(fontUnits)
-	for _, r := range t.LeftToRight() {
+	slant := 0.0
+	if t.Italic {
+		slant = Slant
+	}
+	for _, r := range t.Glyphs() {
 		segments, _ := t.Font.face.LoadGlyph(nil, t.Font.glyph(r), fontUnits, nil) // the font was chosen for having it
 		for _, segment := range segments {
 			var x, y [3]float32
 			for i, p := range segment.Args {
-				x[i], y[i] = c.at(t.At.Add(Point{(along + float64(p.X)*unit) * stretch, -float64(p.Y) * unit}.Turned(t.Angle)))
+				up := -float64(p.Y) * unit
+				x[i], y[i] = c.at(t.At.Add(Point{(along+float64(p.X)*unit)*stretch + slant*up, up}.Turned(t.Angle)))
 			}
 			switch segment.Op {
 			case sfnt.SegmentOpMoveTo:
@@ -90,6 +95,23 @@ func (c canvas) text(t Text) {
 	}
 }
 
+// picture darkens the page by a picture, as ink would.
+func (c canvas) picture(page *image.RGBA, p Picture) {
+	left, bottom := c.at(p.Min)
+	right, top := c.at(p.Max)
+	whole := image.Rect(int(left+0.5), int(top+0.5), int(right+0.5), int(bottom+0.5))
+	scaled := image.NewRGBA(whole.Intersect(page.Rect))
+	draw.Draw(scaled, scaled.Rect, image.White, image.Point{}, draw.Src)
+	var scaler draw.Scaler = draw.BiLinear
+	if whole != scaled.Rect { // that one takes memory for the whole
+		scaler = draw.ApproxBiLinear
+	}
+	scaler.Scale(scaled, whole, p.Image, p.Image.Bounds(), draw.Over, nil)
+	for at := range pixelsIn(scaled.Rect) {
+		page.SetRGBA(at.X, at.Y, darker(page.RGBAAt(at.X, at.Y), scaled.RGBAAt(at.X, at.Y)))
+	}
+}
+
 // Image draws the sheet as large as fits in that many pixels.
 func (s *Sheet) Image(width, height int) *image.RGBA {
 	scale := min(float64(width)/s.Size.X, float64(height)/s.Size.Y)
@@ -97,9 +119,7 @@ func (s *Sheet) Image(width, height int) *image.RGBA {
 	draw.Draw(picture, picture.Rect, image.White, image.Point{}, draw.Src)
 	c := canvas{&vector.Rasterizer{}, s.Size.Y, scale}
 	for _, p := range s.Pictures {
-		left, bottom := c.at(p.Min)
-		right, top := c.at(p.Max)
-		draw.BiLinear.Scale(picture, image.Rect(int(left), int(top), int(right), int(bottom)), p.Image, p.Image.Bounds(), draw.Src, nil)
+		c.picture(picture, p)
 	}
 	const mostInks = 16
 	var inks []color.RGBA

@@ -3,10 +3,10 @@
 package sheet
 
 import (
+	"cmp"
 	"image"
 	"image/color"
 	"math"
-	"slices"
 )
 
 // Point is a place on a sheet.
@@ -97,27 +97,28 @@ type Text struct {
 	At                  Point
 	Angle, Size, Length float64
 	Font                *Font
-	backward            bool
+	Italic              bool
+	// Backward text is read from right to left.
+	Backward bool
+	// shown is Glyphs, where that is not the Text.
+	shown string
 }
 
-// LeftToRight gives the characters in the order in which they are drawn.
-func (t Text) LeftToRight() string {
-	letters := []rune(t.Text)
-	if t.backward {
-		slices.Reverse(letters)
-	}
-	return string(letters)
-}
+// Slant is how far the top of an italic letter leans, as a fraction of its height.
+const Slant = 0.21
+
+// Glyphs gives the characters that are drawn, from left to right, for a format that does not order and join them itself.
+func (t Text) Glyphs() string { return cmp.Or(t.shown, t.Text) }
 
 // Stretch is the factor by which the text is wider than its font makes it.
 func (t Text) Stretch() float64 {
-	if natural := t.Font.Measure(t.Text) * t.Size; natural > 0 && t.Length > 0 {
+	if natural := t.Font.Measure(t.Glyphs()) * t.Size; natural > 0 && t.Length > 0 {
 		return t.Length / natural
 	}
 	return 1
 }
 
-// Picture fills a box.
+// Picture fills a box. What lies under its white shows through.
 type Picture struct {
 	Box
 	Image image.Image
@@ -125,5 +126,6 @@ type Picture struct {
 
 // Label adds one of our own texts.
 func (s *Sheet) Label(text string, at Point, angle, size float64, style Style) {
-	s.Texts = append(s.Texts, Text{style, text, at, angle, size, regular().Measure(text) * size, regular(), false})
+	length := regular().Measure(text) * size
+	s.Texts = append(s.Texts, Text{Style: style, Text: text, At: at, Angle: angle, Size: size, Length: length, Font: regular()})
 }

@@ -1,6 +1,7 @@
 package sheet
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -12,161 +13,141 @@ import (
 // descent is how far the baseline is above the bottom of a text's cell, in ems.
 const descent = 0.22
 
-// character gives the text that stands for a symbol, or "".
-func character(symbol string) string {
-	switch symbol {
-	case "MOD-DIAM":
-		return "Ø"
-	case "MOD-DEG":
-		return "°"
-	case "MOD-PM":
-		return "±"
-	}
-	return ""
-}
-
-// outline gives the lines of a symbol in a square of side 1, or nil.
-func outline(symbol string) [][]Point {
-	switch symbol {
-	case "HOLE-DEPTH":
-		return [][]Point{{{0.1, 1}, {0.9, 1}}, {{0.5, 1}, {0.5, 0}}, {{0.2, 0.4}, {0.5, 0}, {0.8, 0.4}}}
-	case "HOLE-SPOT":
-		return [][]Point{{{0, 0.8}, {0, 0}, {1, 0}, {1, 0.8}}}
-	case "HOLE-SINK":
-		return [][]Point{{{0, 0.8}, {0.5, 0}, {1, 0.8}}}
-	}
-	return nil
+// letter is one character of a run.
+type letter struct {
+	// typed is the character itself, and shown is the form that is drawn. That is 0 if a neighbour's form stands for both.
+	typed, shown rune
+	advance      float64
+	// font is nil for a blank.
+	font     *Font
+	backward bool
 }
 
 func (s *Sheet) addRun(run sldfile.Run, layer string) {
-	style, size := Style{Layer: layer, Color: printed(run.Color), Width: 0.18}, 1000*run.Size
-	place := func(x, y float64) Point { return fromMetres(run.At).Add(Point{x, y + descent*size}.Turned(run.Angle)) }
-	cell := func() Box { return Box{place(0, 0).Sub(Point{size, size}), place(0, 0).Add(Point{size, size})} }
+	style := Style{Layer: layer, Color: printed(run.Color), Width: 0.18}
 	switch {
-	case size <= 0:
-		return
-	case character(run.Symbol) != "":
-		s.Label(character(run.Symbol), place(0, 0), run.Angle, size, style)
-	case outline(run.Symbol) != nil:
-		for _, line := range outline(run.Symbol) {
-			for i, p := range line {
-				line[i] = place(0.72*size*p.X, 0.72*size*p.Y)
-			}
-			s.Paths = append(s.Paths, Path{Style: style, Points: line})
-		}
+	case run.Size <= 0:
 	case run.Symbol != "":
-		s.mark(cell(), fmt.Sprintf("the symbol %+q is not drawn", run.Symbol))
-	}
-	letters := []rune(run.Text)
-	has := func(tables ...*unicode.RangeTable) bool {
-		return slices.ContainsFunc(letters, func(r rune) bool { return unicode.In(r, tables...) })
-	}
-	// A run has one direction. Arabic would need its letters joined too, and a bracket mirrored.
-	backward := has(unicode.Hebrew)
-	if backward {
-		run.Advances = slices.Clone(run.Advances[:min(len(letters), len(run.Advances))])
-		slices.Reverse(letters)
-		slices.Reverse(run.Advances)
-	}
-	if has(unicode.Arabic) || backward && has(unicode.Latin, unicode.Digit, unicode.Ps, unicode.Pe) {
-		s.mark(cell(), "right-to-left text may be in the wrong order")
-	}
-	// Each word keeps its stored place and width, so another font leaves the layout as it was.
-	along, word, lacking := 0.0, -1, false
-	for i, r := range letters {
-		font := regular()
-		blank := unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Cf, r)
-		if !blank {
-			if font = fontFor(r, run.Bold); font == nil {
-				font, r, lacking = regular(), '?', true
-			}
-		}
-		var advance float64
-		if len(run.Advances) >= len(letters) {
-			advance = 1000 * run.Advances[i]
-		} else {
-			advance = font.Measure(string(r)) * size
-		}
-		if blank {
-			word = -1
-		} else {
-			if word < 0 || s.Texts[word].Font != font && (!backward || s.Texts[word].Font.glyph(r) == 0) || len(s.Texts[word].Text) > 200 {
-				word, s.Texts = len(s.Texts), append(s.Texts, Text{Style: style, At: place(along, 0), Angle: run.Angle, Size: size, Font: font})
-			}
-			if t := &s.Texts[word]; backward {
-				t.Text, t.backward = string(r)+t.Text, true
-			} else {
-				t.Text += string(r)
-			}
-			s.Texts[word].Length += advance
-		}
-		along += advance
-	}
-	if lacking {
-		s.mark(cell(), "no font here has all the characters of a text")
+		s.addSymbol(run, style)
+	default:
+		s.addText(run, style)
 	}
 }
 
-// Wording gives what a sheet itself says, and what its views do. The second is nil if the views are unknown.
-func Wording(plot sldfile.Plot) (own, ofViews []string) {
-	if plot.ViewsKnown {
-		ofViews = []string{}
+// addText keeps each phrase's stored place and width, so another font leaves the layout as it was.
+func (s *Sheet) addText(run sldfile.Run, style Style) {
+	size := 1000 * run.Size
+	place := func(x, y float64) Point { return fromMetres(run.At).Add(Point{x, y * size}.Turned(run.Angle)) }
+	letters, doubt := lettersOf(run)
+	along := 0.0
+	for len(letters) > 0 {
+		phrase := letters[:phraseLength(letters)]
+		t := textOf(phrase)
+		t.Style, t.At, t.Angle, t.Size, t.Italic = style, place(along, descent), run.Angle, size, run.Italic
+		if t.Font != nil {
+			s.Texts = append(s.Texts, t)
+		}
+		along, letters = along+t.Length, letters[len(phrase):]
 	}
-	for _, view := range plot.Views {
-		ofViews = append(ofViews, annotations(view.Runs)...)
+	if run.Underlined && along > 0 {
+		s.Paths = append(s.Paths, Path{Style: style, Points: []Point{place(0, descent/2), place(along, descent/2)}})
 	}
-	return append([]string{}, annotations(plot.Runs)...), ofViews
+	if doubt != "" {
+		s.mark(boxAround(run), doubt)
+	}
 }
 
-// Lines gives all that a drawing says, under the name of each sheet.
-func Lines(file *sldfile.File) (lines []string, err error) {
-	plots, err := file.Plots()
-	for _, plot := range plots {
-		own, ofViews := Wording(plot)
-		lines = append(lines, fmt.Sprintf("sheet %s, %.0f x %.0f mm", plot.Name, 1000*plot.Width, 1000*plot.Height))
-		for _, text := range slices.Concat(ofViews, own) {
-			lines = append(lines, "  "+text)
-		}
-	}
-	return lines, err
+func boxAround(run sldfile.Run) Box {
+	at, size := fromMetres(run.At), 1000*run.Size
+	return Box{at.Sub(Point{size, size}.Scale(0.25)), at.Add(Point{size, size})}
 }
 
-// annotations gives the text of each note, cell or dimension. Runs that stand apart are parted by a space.
-func annotations(runs []sldfile.Run) (texts []string) {
-	for i := 0; i < len(runs); {
-		end := i + 1
-		for end < len(runs) && runs[end].Continues {
-			end++
-		}
-		if text := annotation(runs[i:end]); text != "" {
-			texts = append(texts, text)
-		}
-		i = end
-	}
-	return texts
-}
-
-func annotation(runs []sldfile.Run) string {
-	var parts []string
-	for _, run := range runs {
+// lettersOf gives a run's letters from left to right, and why they may not read as they should.
+func lettersOf(run sldfile.Run) (letters []letter, doubt string) {
+	typed := []rune(wordsOf(run))
+	for i, shown := range joinArabic(typed) {
+		l := letter{typed: typed[i], shown: shown}
 		switch {
-		case run.Symbol == "":
-			parts = append(parts, run.Text)
-		case character(run.Symbol) == "":
-			parts = append(parts, "<"+run.Symbol+">")
+		case isBlank(l.typed):
+			l.typed, l.shown = ' ', ' '
+		case shown == 0:
+			l.font = letters[i-1].font
 		default:
-			parts = append(parts, character(run.Symbol))
+			if l.font = fontFor(shown, run.Bold); l.font == nil {
+				l.font, l.shown, doubt = regular(), '?', "no font here has all the characters of a text"
+			}
+		}
+		if len(run.Advances) >= len(typed) {
+			l.advance = 1000 * run.Advances[i]
+		} else if l.shown != 0 {
+			l.advance = 1000 * run.Size * cmp.Or(l.font, regular()).Measure(string(l.shown))
+		}
+		letters = append(letters, l)
+	}
+	switch {
+	case slices.ContainsFunc(typed, needsShaping):
+		doubt = "the letters of this script are not joined as they should be"
+	case isPictorial(run.Face) && strings.TrimSpace(run.Text) != "":
+		doubt = fmt.Sprintf("these letters stand for symbols of the font %+q", run.Face)
+	}
+	return leftToRight(letters, run.RightToLeft), doubt
+}
+
+func isBlank(r rune) bool {
+	return unicode.IsSpace(r) || unicode.IsControl(r) || unicode.Is(unicode.Cf, r)
+}
+
+func needsShaping(r rune) bool {
+	const firstIndic, lastIndic = 0x0900, 0x0DFF
+	return r >= firstIndic && (r <= lastIndic || unicode.In(r, unicode.Khmer, unicode.Myanmar, unicode.Tibetan))
+}
+
+// isPictorial knows the fonts that have symbols in the places of letters.
+func isPictorial(face string) bool {
+	face = strings.ToLower(face)
+	return strings.Contains(face, "dings") || strings.Contains(face, "gdt")
+}
+
+// wordsOf gives a run's text. The font Symbol has Greek letters in the places of Latin ones.
+func wordsOf(run sldfile.Run) string {
+	if run.Face != "Symbol" {
+		return run.Text
+	}
+	greek := []rune("αβχδεφγηιϕκλμνοπθρστυϖωξψζΑΒΧΔΕΦΓΗΙϑΚΛΜΝΟΠΘΡΣΤΥςΩΞΨΖ")
+	return strings.Map(func(r rune) rune {
+		if at := strings.IndexRune("abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ", r); at >= 0 {
+			return greek[at]
+		}
+		return r
+	}, run.Text)
+}
+
+// phraseLength counts the letters that have the first one's font and direction, with single blanks between. A blank stands alone.
+func phraseLength(letters []letter) int {
+	const longest = 200
+	first, length := letters[0], 1
+	for i := 1; first.font != nil && i < min(len(letters), longest) && i <= length+1; i++ {
+		if l := letters[i]; l.font != nil {
+			if l.backward != first.backward || l.font != first.font {
+				break
+			}
+			length = i + 1
 		}
 	}
-	isSign := func(text string) bool { return text == "+" || text == "-" || text == " " }
-	isAmount := func(text string) bool {
-		return text != "" && strings.Trim(text, "0123456789.,° ") == "" && text != " "
-	}
-	// A stacked tolerance is stored as both signs, and then both amounts.
-	for i := 1; i+3 < len(parts); i++ {
-		if isSign(parts[i]) && isSign(parts[i+1]) && parts[i]+parts[i+1] != "  " && isAmount(parts[i+2]) && isAmount(parts[i+3]) {
-			parts = slices.Replace(parts, i, i+4, strings.TrimSpace(parts[i]+parts[i+2])+"/"+strings.TrimSpace(parts[i+1]+parts[i+3]))
+	return length
+}
+
+func textOf(phrase []letter) Text {
+	t := Text{Font: phrase[0].font, Backward: phrase[0].backward}
+	var typed, shown []rune
+	for _, l := range phrase {
+		if typed, t.Length = append(typed, l.typed), t.Length+l.advance; l.shown != 0 {
+			shown = append(shown, l.shown)
 		}
 	}
-	return strings.NewReplacer("Ø ", "Ø", "± ", "±", " °", "°").Replace(strings.Join(strings.Fields(strings.Join(parts, " ")), " "))
+	if t.Backward {
+		slices.Reverse(typed)
+	}
+	t.Text, t.shown = string(typed), string(shown)
+	return t
 }

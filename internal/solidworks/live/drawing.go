@@ -2,7 +2,6 @@ package live
 
 import (
 	"cmp"
-	"fmt"
 	"maps"
 	"math"
 	"slices"
@@ -10,6 +9,7 @@ import (
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/cad/report"
+	"deskhand/internal/cad/sheet"
 	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/guard"
 	"deskhand/internal/solidworks/sldworks"
@@ -21,12 +21,13 @@ type Drawing struct {
 }
 
 type SheetInfo struct {
-	Name        string      `json:"name"`
-	Views       []ViewInfo  `json:"views"`
-	Tables      []TableInfo `json:"tables"`
-	SizeMm      *[2]float64 `json:"sizeMm" doc:"from a file: width and height"`
-	Text        []string    `json:"text" doc:"from a file: the title block, the frame, and the sheet's own notes and tables"`
-	Annotations []string    `json:"annotations" doc:"from a file: the dimensions and notes of its views, as they are shown, with tolerances"`
+	Name        string        `json:"name"`
+	Views       []ViewInfo    `json:"views"`
+	Tables      []TableInfo   `json:"tables"`
+	SizeMm      *[2]float64   `json:"sizeMm" doc:"from a file: width and height"`
+	TitleBlock  []sheet.Field `json:"titleBlock" doc:"from a file: the fields that are filled in, each named by its caption or by the property that it shows"`
+	Text        []string      `json:"text" doc:"from a file: the title block, the frame, and the sheet's own notes and tables"`
+	Annotations []string      `json:"annotations" doc:"from a file: the dimensions and notes of its views, as they are shown, with tolerances"`
 }
 
 type ViewInfo struct {
@@ -37,6 +38,7 @@ type ViewInfo struct {
 	OutlineMm     *[4]float64 `json:"outlineMm" doc:"left, bottom, right and top, from the sheet's lower left corner"`
 	Dimensions    *int        `json:"dimensions"`
 	Notes         *int        `json:"notes" doc:"balloons included"`
+	Annotations   []string    `json:"annotations" doc:"from a file: its dimensions and notes"`
 }
 
 func (s *Session) viewInfo(v sldworks.View) ViewInfo {
@@ -50,7 +52,7 @@ func (s *Session) viewInfo(v sldworks.View) ViewInfo {
 		for i, edge := range outline {
 			outline[i] = math.Round(edge*10) / 10
 		}
-		info.Scale, info.OutlineMm, info.Dimensions, info.Notes = new(spellScale(scale)), &outline, &dimensions, &notes
+		info.Scale, info.OutlineMm, info.Dimensions, info.Notes = new(sheet.Ratio(scale)), &outline, &dimensions, &notes
 	}
 	return info
 }
@@ -67,19 +69,19 @@ func readDrawing(s *Session, _ None) (out Drawing, err error) {
 		return out, err
 	}
 	for _, views := range keep(s.Target.Views(), func(views []sldworks.View) bool { return len(views) > 0 }) {
-		sheet := SheetInfo{Name: views[0].Name(), Views: []ViewInfo{}, Tables: []TableInfo{}}
+		page := SheetInfo{Name: views[0].Name(), Views: []ViewInfo{}, Tables: []TableInfo{}}
 		for i, v := range views {
 			for _, t := range v.Tables() { // one that hangs on a view may be listed by the sheet as well
 				table := TableInfo{t.Kind(), t.Cells()}
-				if i == 0 || !slices.ContainsFunc(sheet.Tables, func(o TableInfo) bool { return slices.EqualFunc(o.Rows, table.Rows, slices.Equal) }) {
-					sheet.Tables = append(sheet.Tables, table)
+				if i == 0 || !slices.ContainsFunc(page.Tables, func(o TableInfo) bool { return slices.EqualFunc(o.Rows, table.Rows, slices.Equal) }) {
+					page.Tables = append(page.Tables, table)
 				}
 			}
 			if i > 0 {
-				sheet.Views = append(sheet.Views, s.viewInfo(v))
+				page.Views = append(page.Views, s.viewInfo(v))
 			}
 		}
-		out.Sheets = append(out.Sheets, sheet)
+		out.Sheets = append(out.Sheets, page)
 	}
 	if out.Sheets == nil {
 		return out, NoEffect("%s lists no sheets", s.Target.Identity.Title)
@@ -87,13 +89,6 @@ func readDrawing(s *Session, _ None) (out Drawing, err error) {
 	// SOLIDWORKS keeps no order.
 	slices.SortFunc(out.Sheets, func(a, b SheetInfo) int { return cmp.Or(len(a.Name)-len(b.Name), strings.Compare(a.Name, b.Name)) })
 	return out, nil
-}
-
-func spellScale(scale float64) string {
-	if scale > 0 && scale < 1 {
-		return fmt.Sprintf("1:%.4g", 1/scale)
-	}
-	return fmt.Sprintf("%.4g:1", scale)
 }
 
 type DrawingArgs struct {
@@ -211,8 +206,8 @@ func (s *Session) drawViews(model Document, in DrawingArgs) (out Drawn, err erro
 
 func (s *Session) bomRows() (int, error) {
 	drawing, err := readDrawing(s, None{})
-	for _, sheet := range drawing.Sheets {
-		for _, t := range sheet.Tables {
+	for _, page := range drawing.Sheets {
+		for _, t := range page.Tables {
 			if t.Type == "bom" && len(t.Rows) > 1 {
 				return len(t.Rows), nil
 			}

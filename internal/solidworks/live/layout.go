@@ -7,6 +7,7 @@ import (
 	"sort"
 
 	"deskhand/internal/bridge/verb"
+	"deskhand/internal/cad/sheet"
 	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/sldworks"
 )
@@ -97,5 +98,5 @@ func (s *Session) arrangeViews(views map[sldworks.Orientation]sldworks.View, r s
 			failed = NoEffect("%s did not move to its place on the sheet", views[o].Name())
 		}
 	}
-	return spellScale(scales[best][0] / scales[best][1]), failed
+	return sheet.Ratio(scales[best][0] / scales[best][1]), failed
 }

@@ -97,7 +97,11 @@ func (d *dxf) text(t sheet.Text) {
 	}
 	d.entity("TEXT", t.Style)
 	d.point(0, t.At)
-	if d.put(40, capitalHeight*t.Size, 1, escaped.String(), 50, degrees(t.Angle)); t.Length > 0 {
+	d.put(40, capitalHeight*t.Size, 1, escaped.String(), 50, degrees(t.Angle))
+	if t.Italic {
+		d.put(51, degrees(math.Atan(sheet.Slant)))
+	}
+	if t.Length > 0 {
 		d.put(72, fitted)
 		d.point(1, t.At.Add(sheet.Point{X: t.Length}.Turned(t.Angle)))
 	}
@@ -108,7 +112,7 @@ func writeDXF(w io.Writer, sheets []*sheet.Sheet) error {
 	for _, s := range sheets {
 		var notices sheet.Sheet
 		for _, p := range s.Pictures {
-			notices.Label(noPictures, sheet.Point{X: p.Min.X, Y: (p.Min.Y + p.Max.Y) / 2}, 0, 2.5, sheet.Style{Layer: "INCOMPLETE"})
+			notices.Label(noPictures, sheet.Point{X: p.Min.X, Y: (p.Min.Y + p.Max.Y) / 2}, 0, 2.5, sheet.Style{Layer: sheet.FlawLayer})
 		}
 		for _, path := range s.Paths {
 			body.path(path)

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"fmt"
 	"io"
+	"math"
 	"slices"
 	"time"
 
@@ -37,7 +38,7 @@ func writePDF(w io.Writer, sheets []*sheet.Sheet) error {
 		for _, t := range s.Texts {
 			x, y, points := t.At.X, s.Size.Y-t.At.Y, t.Size*72/25.4
 			// Every reader has Helvetica, whose zero cannot be taken for a Ø.
-			letters, err := charmap.Windows1252.NewEncoder().String(t.Text)
+			letters, err := charmap.Windows1252.NewEncoder().String(t.Glyphs())
 			stretch := t.Stretch()
 			if err == nil {
 				pdf.SetFont("Helvetica", map[bool]string{true: "B"}[t.Font.Bold], points)
@@ -50,11 +51,14 @@ func writePDF(w io.Writer, sheets []*sheet.Sheet) error {
 					added[t.Font] = true
 				}
 				pdf.SetFont(t.Font.Name, "", points)
-				letters = t.LeftToRight()
+				letters = t.Glyphs()
 			}
 			pdf.SetTextColor(int(t.Color.R), int(t.Color.G), int(t.Color.B))
 			pdf.TransformBegin()
 			pdf.TransformRotate(degrees(t.Angle), x, y)
+			if t.Italic {
+				pdf.TransformSkewX(degrees(math.Atan(sheet.Slant)), x, y)
+			}
 			pdf.TransformScaleX(100*stretch, x, y)
 			pdf.Text(x, y, letters)
 			pdf.TransformEnd()

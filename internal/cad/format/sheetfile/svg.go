@@ -35,21 +35,30 @@ func writeSVG(w io.Writer, sheets []*sheet.Sheet) error {
 			svgPath(out, path)
 		}
 		for _, t := range s.Texts {
-			weight := "normal"
-			if t.Font.Bold {
-				weight = "bold"
-			}
-			fmt.Fprintf(out, `<text class="%s" transform="translate(%.3f %.3f) rotate(%.3f)" font-size="%.3f" font-weight="%s" fill="%s" `+
-				`textLength="%.3f" lengthAdjust="spacingAndGlyphs">`,
-				t.Layer, t.At.X, -t.At.Y, -degrees(t.Angle), t.Size, weight, hex(t.Color), t.Length)
-			_ = xml.EscapeText(out, []byte(t.Text)) // Flush tells of a failure
-			fmt.Fprintln(out, "</text>")
+			svgText(out, t)
 		}
 		fmt.Fprintln(out, "</g>")
 		left += s.Size.X + gap
 	}
 	fmt.Fprintln(out, "</svg>")
 	return out.Flush()
+}
+
+func svgText(out io.Writer, t sheet.Text) {
+	fmt.Fprintf(out, `<text class="%s" transform="translate(%.3f %.3f) rotate(%.3f)" font-size="%.3f" fill="%s" `+
+		`textLength="%.3f" lengthAdjust="spacingAndGlyphs"`, t.Layer, t.At.X, -t.At.Y, -degrees(t.Angle), t.Size, hex(t.Color), max(0, t.Length))
+	if t.Font.Bold {
+		fmt.Fprint(out, ` font-weight="bold"`)
+	}
+	if t.Italic {
+		fmt.Fprint(out, ` font-style="italic"`)
+	}
+	if t.Backward {
+		fmt.Fprint(out, ` direction="rtl" text-anchor="end"`)
+	}
+	fmt.Fprint(out, ">")
+	_ = xml.EscapeText(out, []byte(t.Text)) // Flush tells of a failure
+	fmt.Fprintln(out, "</text>")
 }
 
 func hex(c color.RGBA) string { return fmt.Sprintf("#%02x%02x%02x", c.R, c.G, c.B) }
