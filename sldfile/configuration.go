@@ -10,6 +10,9 @@ import (
 
 const configurationStream = "Contents/CMgrHdr2"
 
+// FlatPatternSuffix follows a configuration's name in that of its flat pattern.
+const FlatPatternSuffix = "SM-FLAT-PATTERN"
+
 // Configuration is one variant of a part or assembly.
 type Configuration struct {
 	Name string

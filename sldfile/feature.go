@@ -20,6 +20,10 @@ type Feature struct {
 	Dimensions []Dimension
 	// Hole is set for a hole-wizard feature that follows a standard.
 	Hole *HoleCallout
+	// Tapped is set if that hole has a thread, whose size is the callout's.
+	Tapped bool
+	// Thread is set for a cosmetic thread.
+	Thread *CosmeticThread
 }
 
 // HoleCallout is what was chosen in the hole wizard. The size is only a label: its dimensions can be overridden.
@@ -70,6 +74,10 @@ func (f *File) Features(c Configuration) (*FeatureTree, error) {
 		}
 		if feature.Hole != nil {
 			feature.Class = cmp.Or(n.class, "moHoleWzd_c")
+			feature.Tapped = isTapped(n.body, feature.Hole)
+		}
+		if n.class == "moCosmeticThread_c" {
+			feature.Thread = cosmeticThreadIn(n.body)
 		}
 		for _, d := range dimensions[n.id] {
 			if d = displayed.evaluate(d, feature, tree.LengthUnit); stored != displayed {

@@ -21,6 +21,7 @@ func readEverything(data []byte) {
 	for _, c := range append(configurations[:min(len(configurations), 3)], sldfile.Configuration{}) {
 		_, _ = file.ConfigurationProperties(c)
 		_, _ = file.CutList(c)
+		_, _ = file.Measures(c)
 		_, _ = file.StoredMass(c)
 		_, _ = file.MassOverride(c)
 		_, _ = file.Transmits(c)
@@ -90,6 +91,7 @@ func FuzzStream(f *testing.F) {
 		file.Close()
 	}
 	f.Add("docProps/Config-0-Cutlist-Properties.xml", []byte(`<c><Feature Name="a"><Quantity>2</Quantity></Feature></c>`))
+	f.Add("Contents/CusProps", []byte("\xFF\xFE\xFF\x06\"\x00a\x00@\x00@\x00@\x00b\x00\xFF\xFE\xFF\x011\x00"))
 	f.Add("Preview", append([]byte("\x00\x00\x00\x00\x28\x00\x00\x00\x02\x00\x00\x00\x02\x00\x00\x00\x01\x00\x08\x00\x01"),
 		make([]byte, 1100)...))
 	f.Fuzz(func(_ *testing.T, name string, data []byte) {
@@ -102,6 +104,7 @@ func FuzzFeatures(f *testing.F) {
 	f.Add([]byte(`<Keywords><Sketch id="1" Name="a"><Dimension Name="D1">1 1/2</Dimension></Sketch></Keywords>`), []byte("moRelMgr_c\x02\x00"))
 	for path, stream := range map[string]string{
 		"moveo-2013-ole2/CAD files/Chip.SLDPRT":                                         "Contents/Config-0-ResolvedFeatures",
+		"ambovent-2018-2020/Casing/AMBOVENT-2-10.SLDPRT":                                "Contents/Config-0-ResolvedFeatures",
 		"urdf-arms-2012-2019/3_DOF_ARM/3_DOF_ARM.SLDASM":                                "Contents/Config-0-MatesList",
 		"robot-foot-2017/foot_contact_switch_v1/foot_sensor_electronics.SLDPRT":         "Contents/CMgr",
 		"ambovent-2018-2020/Mechanism/SolidWorks Pack and Go/1690-20-8312.SLDPRT":       "Contents/Config-0-ResolvedFeatures",

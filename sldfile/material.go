@@ -3,7 +3,6 @@ package sldfile
 import (
 	"bytes"
 	"fmt"
-	"strconv"
 	"strings"
 )
 
@@ -99,40 +98,4 @@ func (f *File) materialNames() (map[string]Material, error) {
 		}
 	}
 	return materials, s.err()
-}
-
-// CutListItem is a set of like bodies in a weldment or sheet-metal part.
-type CutListItem struct {
-	Name string
-	// Quantity is nil when the file does not say.
-	Quantity   *int
-	Properties []Property
-}
-
-// CutList gives the items of one configuration. Only files of 2015 and later store them.
-func (f *File) CutList(c Configuration) ([]CutListItem, error) {
-	data, err := f.optional("docProps/Config-"+strconv.Itoa(c.ID)+"-Cutlist-Properties.xml", MaxOtherBytes)
-	if err != nil {
-		return nil, err
-	}
-	var items []CutListItem
-	s := scan(data)
-	for s.next() {
-		if s.name() == "Feature" {
-			items = append(items, CutListItem{Name: s.attribute("Name")})
-		}
-		if !s.in("Feature") {
-			continue
-		}
-		item, name := &items[len(items)-1], s.attribute("Name")
-		if s.name() == "CustomProperty" {
-			item.Properties = append(item.Properties, Property{name, s.text(), s.attribute("Description")})
-		}
-		if s.name() == "Quantity" || (item.Quantity == nil && strings.EqualFold(name, "QUANTITY")) {
-			if quantity, err := strconv.Atoi(s.text()); err == nil && quantity >= 0 {
-				item.Quantity = &quantity
-			}
-		}
-	}
-	return items, s.err()
 }

@@ -283,3 +283,23 @@ func copiesOfAProject(u *User, dir string, copies int) {
 		save(u, filepath.Join(dir, fmt.Sprint(c), "parts"), parts[:80-40*(c%2)]...) // every other one lacks half
 	}
 }
+
+// BenchmarkTenTimesThePartsInAReleaseFromFiles takes 1,000 different plates against 100.
+func BenchmarkTenTimesThePartsInAReleaseFromFiles(b *testing.B) {
+	releaseOf := func(parts int) func() time.Duration {
+		u, top := swx.User(b), sw.New("top.SLDASM")
+		for i := range parts {
+			plate := solidPart(fmt.Sprint("p", i), sw.Extruded(0, 3, sw.Profile{{}, {X: 40}, {X: 40, Y: 30}, {Y: 30}}, sw.Round(15, 15, 8)))
+			top.Add(sw.Component{Of: plate, At: sw.At(float64(50*(i%32)), float64(50*(i/32)), 0)})
+			save(u, ".", plate)
+		}
+		save(u, ".", top)
+		return func() time.Duration {
+			defer os.RemoveAll(u.Path("shop"))
+			start := time.Now()
+			Equal(b, "files", len(u.Call("release", Args{"filePath": "top.SLDASM", "outputPath": "shop"}).Get("files").([]any)), 4*parts+3)
+			return time.Since(start)
+		}
+	}
+	compare(b, releaseOf(1000), releaseOf(100))
+}

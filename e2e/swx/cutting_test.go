@@ -2,6 +2,7 @@ package swx
 
 import (
 	"encoding/json"
+	"fmt"
 	"math"
 	"os/exec"
 	"path/filepath"
@@ -9,6 +10,7 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp/cmpopts"
+	"github.com/xuri/excelize/v2"
 
 	. "deskhand/e2e/harness"
 	sw "deskhand/sldfile/sldtest"
@@ -58,18 +60,52 @@ func turned(name string, corners ...[2]float64) *sw.Document {
 	return solidPart(name, sw.Revolved(profile))
 }
 
-func TestCuttingFiles(t *testing.T) {
-	// An angle 2 thick and 50 wide, with an inner radius of 3 and flats of 30 and 20.
-	angle := func(name, length string) *sw.Document {
-		part := solidPart(name, sw.Extruded(0, 50, sw.Profile{
-			{X: 5}, {X: 35}, {X: 35, Y: 2}, {X: 5, Y: 2, Sweep: -90}, {X: 2, Y: 5}, {X: 2, Y: 25}, {Y: 25}, {Y: 5, Sweep: 90},
-		}))
-		part.Active().CutList = []sw.Properties{{
-			"Description": "Sheet", "Bounding Box Length": length, "Bounding Box Width": "50", "Sheet Metal Thickness": "2", "Bend Allowance": "0.4",
-		}}
+// sheetMetal is 2 thick and 50 wide. Its cut list records a length in millimetres, and a bend allowance.
+func sheetMetal(name string, section sw.Profile, length, allowance float64) *sw.Document {
+	part := solidPart(name, sw.Extruded(0, 50, section))
+	part.Active().CutList = []sw.Properties{{"Description": "Sheet"}}
+	part.Active().Measures = map[string]float64{
+		"SW-Bounding Box Length": length / 1000, "SW-Bounding Box Width": 0.05, "SW-Sheet Metal Thickness": 0.002, "SW-Bend Allowance": allowance,
+	}
+	return part
+}
+
+// angle has an inner radius of 3, and flats of 30 and 20.
+func angle(name string, length, allowance float64) *sw.Document {
+	return sheetMetal(name, sw.Profile{
+		{X: 5}, {X: 35}, {X: 35, Y: 2}, {X: 5, Y: 2, Sweep: -90}, {X: 2, Y: 5}, {X: 2, Y: 25}, {Y: 25}, {Y: 5, Sweep: 90},
+	}, length, allowance)
+}
+
+func TestEachKindOfBendAllowance(t *testing.T) {
+	// The outside lengths of the angle's flanges are 35 and 25.
+	u := project(t, angle("allowance", 50+6.5, 0.0065), angle("deduction", 35+25-3.2, 0.0032))
+	for name, length := range map[string]float64{"allowance": 56.5, "deduction": 56.8} {
+		cut := u.Call("export", Args{"filePath": name + ".SLDPRT", "outputPath": name + ".dxf"}).Has("complete", true)
+		size := cut.Get("blank.sizeMm").([]any)
+		Equal(t, "the length by "+name, max(size[0].(float64), size[1].(float64)), length)
+	}
+}
+
+func TestAStoredFlatPatternOutranksTheCutList(t *testing.T) {
+	withFlat := func(name string, length float64) *sw.Document {
+		part := angle(name, 40, 0.4)
+		part.Configurations = append(part.Configurations,
+			&sw.Configuration{Name: "DefaultSM-FLAT-PATTERN", Solids: []sw.Solid{sw.Block(length, 50, 2)}})
 		return part
 	}
-	u := project(t, slottedPlate(), angle("angle", "55.97"), angle("other", "56.4"),
+	u := project(t, withFlat("agrees", 50+3.8*math.Pi/2), withFlat("differs", 56.6), withFlat("unrelated", 80))
+	cut := func(name string) Reply {
+		return u.Call("export", Args{"filePath": name + ".SLDPRT", "outputPath": name + ".dxf"})
+	}
+	cut("agrees").Has("complete", true).Has("blank.bends", 1)
+	cut("differs").Has("complete", false).Has("blank.sizeMm", []float64{56.6, 50}).Has("blank.bends", 0)
+	cut("unrelated").Refused("export_failed", "50 x 40")
+	u.Call("release", Args{"filePath": "differs.SLDPRT", "outputPath": "shop"}).Has("complete", false).Has("leftOut.0.kinds", []string{"dxf"})
+}
+
+func TestCuttingFiles(t *testing.T) {
+	u := project(t, slottedPlate(), angle("angle", 50+3.8*math.Pi/2, 0.4), angle("other", 56.05, 0.4),
 		turned("pocket", [2]float64{1, 0}, [2]float64{90, 0}, [2]float64{90, 3}, [2]float64{1.2, 3}, [2]float64{1.2, 2.9}, [2]float64{1, 2.9}),
 		turned("sunk", [2]float64{1, 0}, [2]float64{90, 0}, [2]float64{90, 3}, [2]float64{1.2, 3}, [2]float64{1, 2.8}))
 	cut := func(name string) Reply {
@@ -77,7 +113,7 @@ func TestCuttingFiles(t *testing.T) {
 	}
 	cut("plate").Has("complete", true).Has("blank.sizeMm", []int{80, 40}).Has("blank.thicknessMm", 3)
 	cut("angle").Has("blank.bends", 1)
-	cut("other").Refused("export_failed", "56.4 x 50")
+	cut("other").Refused("export_failed", "56.05 x 50")
 	cut("pocket").Refused("export_failed", "pockets")
 	cut("sunk").Refused("export_failed", "chamfers")
 	u.Call("export", Args{"filePath": casing(t, "AMBOVENT-2-1.SLDPRT"), "outputPath": "real.dxf"}).
@@ -116,4 +152,64 @@ func TestHoles(t *testing.T) {
 	u.Call("holes", Args{"filePath": example("SB-100.SLDASM")}).Refused("wrong_document_type")
 	Equal(t, "a real part, by its drawing", holes(casing(t, "AMBOVENT-2-1.SLDPRT")),
 		append(slices.Repeat([]string{"20|4|true"}, 2), slices.Repeat([]string{"5.2|4|true"}, 8)...))
+}
+
+func TestThreadsOfRealHoles(t *testing.T) {
+	u := project(t, slottedPlate())
+	threads := func(path string) []string {
+		return lines(u.Call("holes", Args{"filePath": path}), "holes", "diameterMm", "thread", "threadDepthMm", "threadKnown")
+	}
+	// Each bore is the tap drill that the standards give for its thread.
+	Equal(t, "from the hole wizard", threads(casing(t, "AMBOVENT-2-10.SLDPRT")), slices.Repeat([]string{"4.0386|#10-32|7|true"}, 2))
+	Equal(t, "a hole and its mirror image", threads(Shared(t, "corpus", packAndGo, "1690-20-8323.SLDPRT")),
+		slices.Repeat([]string{"4.2|M5x0.8|20|true"}, 2))
+	Equal(t, "cosmetic threads, on three holes of four", threads(Shared(t, "corpus", "moveo-2013-ole2", "CAD files", "Nema 17 Llarg.SLDPRT")),
+		slices.Concat([]string{"8|null|null|true"}, slices.Repeat([]string{"2.5|Ø3|4.5|true"}, 3), []string{"2.5|null|null|false"}))
+	Equal(t, "a part with no features", threads("plate.SLDPRT"), []string{"8|null|null|false"})
+}
+
+func TestStockSizesAndCutLengths(t *testing.T) {
+	frame := func(name string, metres float64, pieces string) *sw.Document {
+		part := solidPart(name, sw.Block(1, 1, 1), sw.Block(2, 2, 2)).MadeOf("S235", 7850)
+		part.Active().CutList = []sw.Properties{{"Description": "Tube 40x40", "QUANTITY": pieces}}
+		part.Active().Measures = map[string]float64{"LENGTH": metres}
+		return part
+	}
+	legs, rails, typed := frame("legs", 0.7, "4"), frame("rails", 1.25, "2"), sw.New("typed.SLDPRT")
+	typed.Active().CutList = []sw.Properties{{"Description": "Angle 30x30", "LENGTH": "12", "QUANTITY": "1"}}
+	parts := []*sw.Document{
+		slottedPlate(), angle("angle", 50+3.8*math.Pi/2, 0.4), angle("stale", 70, 0.4), solidPart("shaft", sw.Rod(12, 4, 90)),
+		solidPart("block", sw.Block(20, 40, 30)), legs, rails, typed,
+	}
+	u := project(t, append(parts, sw.New("top.SLDASM", append(parts, legs)...))...)
+	list := bomOf(u, "top.SLDASM", Args{"stock": true, "cutLists": true, "buildQuantity": 3})
+	for i, want := range []Args{
+		{"form": "plate", "lengthMm": 80, "widthMm": 40, "thicknessMm": 3}, {"form": "sheet", "lengthMm": 55.97, "widthMm": 50, "thicknessMm": 2},
+		{"form": "unknown", "lengthMm": nil}, {"form": "round", "lengthMm": 90, "widthMm": 12, "thicknessMm": nil},
+		{"form": "block", "lengthMm": 40, "widthMm": 30, "thicknessMm": 20},
+	} {
+		for field, value := range want {
+			list.Has(fmt.Sprint("parts.", i, ".stock.", field), value)
+		}
+	}
+	Equal(t, "the lengths", lines(list, "cutLengths", "profile", "material", "pieces", "totalMm"),
+		[]string{"Tube 40x40|S235|30|24300", "Angle 30x30|null|3|null"})
+
+	u.Call("release", Args{"filePath": "top.SLDASM", "outputPath": "shop"}).OK()
+	book := Must(excelize.OpenFile(u.Path("shop/BOM.xlsx")))
+	defer book.Close()
+	Contains(t, fmt.Sprint(Must(book.GetRows("BOM"))), "Stock Length mm", "round 90 12", "6.1 8 Tube 40x40")
+	Equal(t, "the released lengths", Must(book.GetRows("Cut lengths"))[1], []string{"Tube 40x40", "S235", "10", "8100"})
+}
+
+func TestAPlateGetsItsDXFWithASeatToo(t *testing.T) {
+	s := simulated(t)
+	save(s.User, "project", slottedPlate().Shaped(sw.Box(80, 40, 3)))
+	args := Args{"filePath": "project/plate.SLDPRT", "outputPath": "shop"}
+	s.Call("release", args).Has("complete", true).Has("source", s.source())
+	Equal(t, "what a seat does not make", [][]string{s.List("shop/DXF"), s.List("shop/Holes")}, [][]string{{"plate.dxf"}, {"plate.csv"}})
+	s.Call("export", with(args, Args{"outputPath": "plate.dxf"})).Has("blank.sizeMm", []int{80, 40})
+	ezdxf(s.User, "plate.dxf", "shop/DXF/plate.dxf")
+	s.userOpens("project/plate.SLDPRT", edit)
+	s.Call("export", with(args, Args{"outputPath": "old.dxf"})).Refused("export_failed")
 }

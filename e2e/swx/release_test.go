@@ -68,10 +68,11 @@ func TestRelease(t *testing.T) {
 		s.userOpens("project/SB-101.SLDPRT", selectAPlane)
 		sources, before := contents(os.DirFS(s.Path("project"))), s.theirs("SB-101.SLDPRT", "SB-111.SLDPRT")
 		s.Call("release", sheaveBlock("shop.zip")).Has("complete", true).Has("source", s.source()).Has("filteredOut.0", "608-2RS").
-			Has("warnings", []string{"SB-100.SLDDRW is not in the release, because it also shows what the filter keeps back."})
+			Has("warnings.1", "SB-100.SLDDRW is not in the release, because it also shows what the filter keeps back.")
 		files := unzip(s.Path("shop.zip"))
 		Equal(t, "the files", checkManifest(t, files), []string{
-			"BOM.xlsx", "STEP/SB-101-B.step", "STEP/SB-102-A.step", "STEP/SB-103-A.step", "STEP/SB-111-A.step",
+			"BOM.xlsx", "DXF/SB-101-B.dxf", "DXF/SB-103-A.dxf", "Holes/SB-101-B.csv", "Holes/SB-102-A.csv", "Holes/SB-103-A.csv",
+			"Holes/SB-111-A.csv", "STEP/SB-101-B.step", "STEP/SB-102-A.step", "STEP/SB-103-A.step", "STEP/SB-111-A.step",
 			"STL/SB-101-B.stl", "STL/SB-102-A.stl", "STL/SB-103-A.stl", "STL/SB-111-A.stl", "review.html",
 		})
 		if strings.Contains(files["manifest.json"], "TestRelease") { // as the path of every folder of this test does
@@ -139,7 +140,9 @@ func TestReleaseCarriesOnPastBadFiles(t *testing.T) {
 		"SB-103.SLDPRT|it has rebuild errors: Fillet9 (it cannot be built)",
 		"SB-102.SLDPRT|cannot open SB-102.SLDPRT: it is not a file of that type",
 	})
-	Equal(t, "files", len(checkManifest(t, contents(os.DirFS(s.Path("out"))))), 2+1+2*6)
+	checkManifest(t, contents(os.DirFS(s.Path("out"))))
+	Equal(t, "files of each kind", []int{len(s.List("out/PDF")), len(s.List("out/STEP")), len(s.List("out/STL"))}, []int{1, 6, 6})
+	Equal(t, "a hole table of a part that failed", slices.Contains(s.List("out/Holes"), "SB-103-A.csv"), false)
 
 	// A file that brings SOLIDWORKS down twice is left out, so that the rest can be had.
 	all["outputPath"] = "again"

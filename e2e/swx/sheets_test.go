@@ -201,9 +201,16 @@ func TestAnExportWarnsOfADrawingThatIsBehindItsModel(t *testing.T) {
 	Contains(t, warnings("alone.svg"), "could not be checked against AMBOVENT-2-1.SLDPRT")
 	u.Write("AMBOVENT-2-1.SLDPRT", sw.Pack(part)) // saved two days after the drawing, but with no change
 	Equal(t, "the warnings of one that is up to date", warnings("same.svg"), "")
+	release := func(to string) Reply {
+		return u.Call("release", Args{"filePath": "AMBOVENT-2-1.SLDPRT", "outputPath": to})
+	}
+	release("current").Has("complete", true)
+	Equal(t, "the released drawings", len(u.List("current/PDF")), 1)
 	const stamp = uint32(913)
 	u.Write("AMBOVENT-2-1.SLDPRT", sw.Pack(part.replacing(t, "Contents/CMgrHdr2", stamp, stamp+1)))
 	Contains(t, warnings("behind.svg"), "may be out of date", "another state of AMBOVENT-2-1.SLDPRT")
+	release("behind").Has("complete", false).Has("leftOut.0.why", "it was last saved with another state of AMBOVENT-2-1.SLDPRT")
+	Contains(t, string(u.Read("behind/review.html")), "It may be out of date")
 
 	assembly := u.Call("export", Args{"filePath": casing(t, "AMBOVENT-2.SLDDRW"), "outputPath": "assembly.svg"})
 	Contains(t, fmt.Sprint(assembly.Get("warnings")), "last saved before AMBOVENT-2.SLDASM, AMBOVENT-2-")

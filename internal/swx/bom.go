@@ -14,6 +14,7 @@ import (
 	"deskhand/internal/cad/bought"
 	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/format/step"
+	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/project"
 	"deskhand/internal/solidworks/client"
 	"deskhand/internal/solidworks/codes"
@@ -34,8 +35,9 @@ type bomIn struct {
 	GroupBy       string        `json:"groupBy" doc:"sort the rows into groups by this property"`
 	BuildQuantity *int          `json:"buildQuantity" doc:"how many are to be built; multiplies every quantity"`
 	OpenBought    bool          `json:"openBought" doc:"list what is inside bought sub-assemblies, as SOLIDWORKS does"`
-	CutLists      bool          `json:"cutLists" doc:"list the cut-list items of weldments and sheet-metal parts"`
+	CutLists      bool          `json:"cutLists" doc:"list the cut-list items of weldments and sheet-metal parts, and total the lengths by profile"`
 	Mass          bool          `json:"mass" doc:"from a file: add mass columns, from each part's shape and material"`
+	Stock         bool          `json:"stock" doc:"from a file: add the form and size of the material of each part to make"`
 	weighing
 	Table      *int            `json:"table" doc:"which of a drawing's BOM tables, from 1"`
 	Format     string          `json:"format" enum:"table,json,csv,markdown,md,xlsx" doc:"by default that of outputPath's extension; with no outputPath, csv and markdown come back as content"`
@@ -94,10 +96,10 @@ func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bo
 	onDisk, doubts := sw.useFile(ctx, call, in.fileOrLive)
 	switch {
 	case onDisk:
-	case in.wantsMass() && in.eitherWay():
-		doubts = []string{"This is what was last saved, though SOLIDWORKS has the file open: masses come from the saved files."}
-	case in.wantsMass():
-		return bomOut{}, verb.Fail(verb.CodeInvalidArguments, "mass columns come from saved files").
+	case in.wantsShapes() && in.eitherWay():
+		doubts = []string{"This is what was last saved, though SOLIDWORKS has the file open: masses and stock sizes come from the saved files."}
+	case in.wantsShapes():
+		return bomOut{}, verb.Fail(verb.CodeInvalidArguments, "mass and stock columns come from saved files").
 			WithHint("physical_properties weighs an open document.")
 	default:
 		out, err := sw.liveBOM(ctx, call, in)
@@ -120,8 +122,8 @@ func (sw *solidworks) runBOM(ctx context.Context, call *verb.Call, in bomIn) (bo
 
 // read fills in the BOM of whatever kind of file was named.
 func (out *bomOut) read(ctx context.Context, proj *project.Project, in bomIn) error {
-	if in.wantsMass() && (step.IsName(out.FilePath) || sldfile.KindOfName(out.FilePath) == sldfile.Drawing) {
-		return verb.Fail(verb.CodeInvalidArguments, "%s has no shapes to give mass columns", out.FilePath).
+	if in.wantsShapes() && (step.IsName(out.FilePath) || sldfile.KindOfName(out.FilePath) == sldfile.Drawing) {
+		return verb.Fail(verb.CodeInvalidArguments, "%s has no shapes to give mass or stock columns", out.FilePath).
 			WithHint("Ask for the bom of the assembly.")
 	}
 	if sldfile.KindOfName(out.FilePath) == sldfile.Drawing {
@@ -134,10 +136,18 @@ func (out *bomOut) read(ctx context.Context, proj *project.Project, in bomIn) er
 	if err != nil {
 		return err
 	}
-	if err := out.build(proj, loaded, in); err != nil || !in.wantsMass() {
+	if err := out.build(proj, loaded, in); err != nil || !in.wantsShapes() {
 		return err
 	}
-	return addMasses(ctx, proj, loaded, &out.BOM, in.weighing)
+	shapes, err := inspect.WithShapes(ctx, proj, loaded)
+	if err == nil && in.Stock {
+		out.Warnings.Include(shapes.Warnings)
+		err = shapes.AddStock(ctx, &out.BOM)
+	}
+	if err == nil && in.wantsMass() {
+		err = addMasses(shapes, &out.BOM, in.weighing)
+	}
+	return err
 }
 
 func (out *bomOut) build(proj *project.Project, loaded *design.Design, in bomIn) error {

@@ -17,7 +17,7 @@ import (
 	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/project"
-	"deskhand/internal/cad/scene"
+	"deskhand/internal/table"
 )
 
 // tableFormat settles the format from what was asked for and the destination's extension.
@@ -62,8 +62,10 @@ func (out *bomOut) deliver(ctx context.Context, call *verb.Call, proj *project.P
 			return err
 		}
 	}
+	tables := out.WithCutLengths(sheet)
 	write := map[string]func(io.Writer) error{
-		"csv": sheet.WriteCSV, "markdown": sheet.WriteMarkdown, "xlsx": sheet.WriteXLSX, "json": out.writeJSON,
+		"csv": sheet.WriteCSV, "json": out.writeJSON, "xlsx": func(w io.Writer) error { return table.WriteWorkbook(w, tables...) },
+		"markdown": func(w io.Writer) error { return table.WriteMarkdown(w, tables...) },
 		"table": func(w io.Writer) error {
 			buffered := bufio.NewWriter(w)
 			out.printTable(&text.Printer{Out: buffered, Notes: buffered})
@@ -116,8 +118,10 @@ func (out bomOut) printTable(p *text.Printer) {
 	p.Line("%s", title)
 	p.Line("")
 	sheet, _ := out.Table(bom.Layout{Columns: out.Columns, Brief: true})
-	sheet.Print(p)
-	p.Line("")
+	for _, t := range out.WithCutLengths(sheet) {
+		t.Print(p)
+		p.Line("")
+	}
 	for _, group := range out.Groups {
 		p.Line("%s: %s, %s", *cmp.Or(group.Value, new("(none)")), text.Count(group.PartCount, "row"),
 			text.Count(group.TotalInstances, "instance"))
@@ -147,13 +151,11 @@ func (out bomOut) printNotes(p *text.Printer) {
 
 func (in bomIn) wantsMass() bool { return in.Mass || in.needsFile() }
 
+func (in bomIn) wantsShapes() bool { return in.Stock || in.wantsMass() }
+
 // addMasses gives each row its mass, from the saved shapes.
-func addMasses(ctx context.Context, proj *project.Project, loaded *design.Design, list *bom.BOM, given weighing) error {
-	placed, err := scene.Load(ctx, proj, loaded, inspect.ForFigures)
-	if err != nil {
-		return err
-	}
-	weights, err := given.overrides().Weigh(proj, placed)
+func addMasses(placed inspect.Design, list *bom.BOM, given weighing) error {
+	weights, err := given.overrides().Weigh(placed.Project, placed.Scene)
 	if err != nil {
 		return err
 	}

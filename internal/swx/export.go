@@ -8,6 +8,7 @@ import (
 	"math"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"deskhand/internal/bridge/text"
@@ -16,7 +17,9 @@ import (
 	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/report"
 	"deskhand/internal/solidworks/client"
+	"deskhand/internal/solidworks/codes"
 	"deskhand/internal/solidworks/exported"
+	"deskhand/internal/solidworks/guard"
 	"deskhand/internal/solidworks/host"
 	"deskhand/internal/solidworks/live"
 	"deskhand/sldfile"
@@ -158,7 +161,15 @@ func (sw *solidworks) runExport(ctx context.Context, call *verb.Call, in exportI
 	} else if needsFile {
 		return out, verb.Fail(verb.CodeInvalidArguments, "configuration, anyMesh and toleranceMm apply only to STEP, STL, 3MF, OBJ and GLB")
 	}
-	if out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"}); err != nil {
+	out.Answer, err = sw.exportCopy(ctx, call, in.request(), path, live.ExportArgs{Coarse: in.Refinement == "low"})
+	// SOLIDWORKS flattens only sheet metal, so a plain plate comes from its file.
+	if hasSheets && !in.isDrawing() && verb.HasCode(err, codes.ExportFailed) && sw.isAsSaved(ctx, call, in.fileOrLive) {
+		if plate, err := exportSheets(ctx, call, in, path, format.Name); err == nil {
+			plate.Warnings = append(plate.Warnings, warnings...)
+			return plate, nil
+		}
+	}
+	if err != nil {
 		return out, err
 	}
 	info, err := os.Stat(path)
@@ -180,6 +191,15 @@ func (sw *solidworks) isRunning(ctx context.Context, call *verb.Call) bool {
 	defer cancel()
 	_, err := client.Ask(ctx, sw.Client, call, live.ListDocuments, host.Request{}, live.None{})
 	return err == nil
+}
+
+// isAsSaved is true for a file that may answer, and that SOLIDWORKS holds no changes to.
+func (sw *solidworks) isAsSaved(ctx context.Context, call *verb.Call, in fileOrLive) bool {
+	if !in.eitherWay() {
+		return false
+	}
+	open, err := client.Ask(ctx, sw.Client, call, live.ListDocuments, host.Request{}, live.None{})
+	return err == nil && !slices.ContainsFunc(open.Documents, func(d guard.Document) bool { return d.Unsaved && d.AnswersTo(in.path()) })
 }
 
 // exportCopy lets SOLIDWORKS, which overwrites without asking, write only in a staging folder.

@@ -112,7 +112,7 @@ func exportSheets(ctx context.Context, call *verb.Call, in exportIn, path, forma
 		if err != nil {
 			return out, err
 		}
-		cut, err := blank.Of(part.Root.Shape)
+		cut, err := blank.Of(ctx, part.Project, part.Root.Shape)
 		if err != nil {
 			return out, verb.Fail(codes.ExportFailed, "%s gives no cutting file: %w", name, err).WithHint("Export it as STEP instead.")
 		}

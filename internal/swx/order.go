@@ -17,6 +17,7 @@ import (
 	"deskhand/internal/cad/bought"
 	"deskhand/internal/cad/catalog"
 	"deskhand/internal/cad/design"
+	"deskhand/internal/cad/inspect"
 	"deskhand/internal/cad/order"
 	"deskhand/internal/cad/project"
 	"deskhand/internal/table"
@@ -189,7 +190,11 @@ func (o *ordering) add(ctx context.Context, call *verb.Call, assembly orderedAss
 		return err
 	}
 	if o.Mass {
-		if err := addMasses(ctx, proj, loaded, list, weighing{}); err != nil {
+		shapes, err := inspect.WithShapes(ctx, proj, loaded)
+		if err == nil {
+			err = addMasses(shapes, list, weighing{})
+		}
+		if err != nil {
 			return err
 		}
 	}

@@ -138,3 +138,16 @@ func (t Table) WriteMarkdown(w io.Writer) error {
 	_, err := io.WriteString(w, out.String())
 	return err
 }
+
+// WriteMarkdown writes several tables, one under another.
+func WriteMarkdown(w io.Writer, tables ...Table) error {
+	for i, t := range tables {
+		if _, err := io.WriteString(w, strings.Repeat("\n", min(i, 1))); err != nil {
+			return err
+		}
+		if err := t.WriteMarkdown(w); err != nil {
+			return err
+		}
+	}
+	return nil
+}

@@ -55,6 +55,8 @@ type Configuration struct {
 	Solids []Solid
 	// CutList items are named by their "Description", and counted by their "QUANTITY".
 	CutList []Properties
+	// Measures are what SOLIDWORKS has worked out for the first of those, by the names in its formulas, in metres.
+	Measures map[string]float64
 	// HasCuts marks an assembly whose own features alter its components.
 	HasCuts bool
 	Stamp   int

@@ -72,7 +72,11 @@ func (d *Document) modelStreams(streams map[string][]byte) {
 			streams[fmt.Sprintf("Contents/Config-%d-Partition", id)] = Partition(Transmit(c.Solids...))
 		}
 		if c.CutList != nil {
-			streams[fmt.Sprintf("docProps/Config-%d-Cutlist-Properties.xml", id)] = cutListXML(c.CutList)
+			streams[fmt.Sprintf("docProps/Config-%d-Cutlist-Properties.xml", id)] = cutListXML(c.CutList, c.Measures)
+			for _, name := range slices.Sorted(maps.Keys(c.Measures)) {
+				streams["Contents/CusProps"] = append(streams["Contents/CusProps"],
+					record(mfcString(formula(name)), mfcString(fmt.Sprint(c.Measures[name])))...)
+			}
 		}
 		if c.Material != "" {
 			materials += markup(`<material name="Test|%s"><physicalproperties><DENS value="%f"/></physicalproperties></material>`,
@@ -128,10 +132,18 @@ func (d *Document) importedStreams(streams map[string][]byte) {
 	}
 }
 
-func cutListXML(items []Properties) []byte {
+func formula(name string) string { return `"` + name + `@@@Item<1>@Part1.SLDPRT"` }
+
+func cutListXML(items []Properties, measures map[string]float64) []byte {
 	out := "<Configuration>"
-	for _, item := range items {
+	for i, item := range items {
 		out += markup(`<Feature Name="%s">`, item["Description"])
+		for _, name := range slices.Sorted(maps.Keys(measures)) {
+			if i == 0 {
+				out += markup(`<CustomProperty Name="%s" Description="%s">%s</CustomProperty>`,
+					name, formula(name), fmt.Sprint(float32(1000*measures[name])))
+			}
+		}
 		for _, name := range slices.Sorted(maps.Keys(item)) {
 			out += markup(`<CustomProperty Name="%s">%s</CustomProperty>`, name, item[name])
 		}

@@ -3,14 +3,17 @@ package blank
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"image/color"
 	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"deskhand/internal/cad/design"
+	"deskhand/internal/cad/mesh"
+	"deskhand/internal/cad/project"
 	"deskhand/internal/cad/scene"
 	"deskhand/internal/cad/sheet"
 	"deskhand/sldfile"
@@ -38,8 +41,15 @@ func LooksLikePlate(shape *scene.Shape) bool {
 	return isPlate(size[0], size[1])
 }
 
-// Of unfolds a part. Its error says why it has no true blank.
-func Of(shape *scene.Shape) (Blank, error) {
+// IsSheetMetal tells a part that was made with SOLIDWORKS's sheet-metal features, and so is due a blank.
+func IsSheetMetal(proj *project.Project, model *design.Model) bool {
+	features, _ := proj.Features(model)
+	return slices.ContainsFunc(features, func(f sldfile.Feature) bool { return strings.HasSuffix(f.Class, "SheetMetal_c") }) ||
+		slices.ContainsFunc(model.CutList, func(item sldfile.CutListItem) bool { return item.Computed("SW-Sheet Metal Thickness") != nil })
+}
+
+// Of gives the blank of a part in the project. Its error says why there is no true one.
+func Of(ctx context.Context, proj *project.Project, shape *scene.Shape) (Blank, error) {
 	switch {
 	case shape == nil:
 		return Blank{}, errors.New("it is not a part")
@@ -50,67 +60,47 @@ func Of(shape *scene.Shape) (Blank, error) {
 	case shape.Model.ChangedByFeatures:
 		return Blank{}, errors.New("an assembly cuts it")
 	}
-	u, err := newUnfolding(shape.Bodies[0])
+	u, err := unfold(shape.Bodies[0], kFactor(0.5))
+	if err != nil || len(u.bends) > 0 {
+		return bent(shape, recordsOf(ctx, proj, shape), err)
+	}
+	return u.blank(shape), nil
+}
+
+// bent unfolds a part so that it agrees with what its file records. failure says why it cannot be unfolded at all, or is nil.
+func bent(shape *scene.Shape, recorded records, failure error) (Blank, error) {
+	for _, own := range recorded.allowances {
+		if u, err := unfold(shape.Bodies[0], own); err == nil && recorded.confirm(u) {
+			return u.blank(shape), nil
+		}
+	}
+	switch {
+	case recorded.flat != nil:
+		b := recorded.flat.blank(shape)
+		b.Flaws = append(b.Flaws, "it is the stored flat pattern, whose bend lines could not be found")
+		return b, nil
+	case failure != nil:
+		return Blank{}, failure
+	case len(recorded.sizes) > 0:
+		return Blank{}, fmt.Errorf("unfolded with its own bend allowance, it does not have the size that its cut list records, %g x %g mm",
+			mesh.Round(recorded.sizes[0].X, 3), mesh.Round(recorded.sizes[0].Y, 3))
+	case recorded.settingsFactor == nil:
+		return Blank{}, errors.New("it is bent, and its file gives no bend allowance")
+	}
+	u, err := unfold(shape.Bodies[0], kFactor(*recorded.settingsFactor))
 	if err != nil {
 		return Blank{}, err
 	}
-	recorded, hasRecord := recordOf(shape.Model.CutList)
-	u.factor = recorded.factor
-	if err := u.spread(); err != nil {
-		return Blank{}, err
-	}
-	if err := u.checkIsSheet(); err != nil {
-		return Blank{}, err
-	}
-	b := Blank{&sheet.Sheet{Name: shape.Model.File.Name, Paths: u.outline()}, u.thickness, len(u.bends)}
-	if b.Bends > 0 {
-		if !hasRecord {
-			return Blank{}, errors.New("it is bent, and has no cut list that gives its K-factor and the size of its blank")
-		}
-		if err := recorded.check(b); err != nil {
-			return Blank{}, err
-		}
-	}
-	b.place(u.bends)
+	b := u.blank(shape)
+	b.Flaws = append(b.Flaws, fmt.Sprintf("it is unfolded with the part's K-factor of %g, and the file records no size to check that by: "+
+		"a bend may have an allowance of its own", *recorded.settingsFactor))
 	return b, nil
 }
 
-// record is what SOLIDWORKS worked out for a sheet-metal body, in the document's unit.
-type record struct{ length, width, thickness, factor float64 }
-
-func recordOf(cutList []sldfile.CutListItem) (r record, ok bool) {
-	if len(cutList) != 1 {
-		return r, false
-	}
-	fields := map[string]*float64{
-		"Bounding Box Length": &r.length, "Bounding Box Width": &r.width, "Sheet Metal Thickness": &r.thickness, "Bend Allowance": &r.factor,
-	}
-	for _, p := range cutList[0].Properties {
-		if value, err := strconv.ParseFloat(strings.ReplaceAll(p.Value, ",", "."), 64); err == nil && fields[p.Name] != nil {
-			*fields[p.Name] = value
-			delete(fields, p.Name)
-		}
-	}
-	return r, len(fields) == 0 && r.factor >= 0 && r.factor <= 1 && r.thickness > 0
-}
-
-// check requires the recorded size. A bend may have an allowance of its own, which would show only here.
-func (r record) check(b Blank) error {
-	unit := 1.0
-	for _, other := range []float64{10, 25.4, 1000} {
-		if math.Abs(r.thickness*other-b.ThicknessMm) < math.Abs(r.thickness*unit-b.ThicknessMm) {
-			unit = other
-		}
-	}
-	length, width := unit*max(r.length, r.width), unit*min(r.length, r.width)
-	for _, path := range b.Paths { // SOLIDWORKS takes the smallest rectangle, which need not lie along a bend
-		_, size := bounds(b.Paths, -path.Points[1].Sub(path.Points[0]).Angle())
-		if math.Abs(max(size.X, size.Y)/length-1) <= 0.001 && math.Abs(min(size.X, size.Y)/width-1) <= 0.001 {
-			return nil
-		}
-	}
-	return fmt.Errorf("unfolded with a K-factor of %g, it does not have the size that its cut list records, %g x %g mm",
-		r.factor, length, width)
+func (u *unfolding) blank(shape *scene.Shape) Blank {
+	b := Blank{&sheet.Sheet{Name: shape.Model.File.Name, Paths: u.outline()}, u.thickness, len(u.bends)}
+	b.place(u.bends)
+	return b
 }
 
 // bounds gives the box of the paths after a turn.

@@ -29,12 +29,13 @@ type bend struct {
 
 // unfolding lays one side of a body flat, face by face. The blank is seen from outside that side.
 type unfolding struct {
-	body              scene.Body
-	across            map[brep.Fin]*brep.Face
-	side              []*brep.Face
-	flat              map[*brep.Face]flattening
-	thickness, factor float64
-	bends             []bend
+	body      scene.Body
+	across    map[brep.Fin]*brep.Face
+	side      []*brep.Face
+	flat      map[*brep.Face]flattening
+	thickness float64
+	allowance allowance
+	bends     []bend
 }
 
 func fins(face *brep.Face) []brep.Fin { return slices.Concat(face.Loops...) }
@@ -47,6 +48,18 @@ func depthBelow(top, other *brep.Face) float64 {
 		return 0
 	}
 	return top.Normal().Dot(top.Surface.(*geom.Plane).Origin.Sub(other.Surface.(*geom.Plane).Origin))
+}
+
+func unfold(body scene.Body, own allowance) (*unfolding, error) {
+	u, err := newUnfolding(body)
+	if err != nil {
+		return nil, err
+	}
+	u.allowance = own
+	if err := u.spread(); err != nil {
+		return nil, err
+	}
+	return u, u.checkIsSheet()
 }
 
 // newUnfolding starts from the largest flat face.
@@ -141,7 +154,7 @@ func (u *unfolding) lay(face, laid *brep.Face, fin brep.Fin) error {
 	if inner < -near {
 		return errNotSheet
 	}
-	spoke, neutral := inward.Cross(along), inner+u.factor*u.thickness
+	spoke := inward.Cross(along)
 	if spoke.Dot(start.Sub(cylinder.Origin)) < 0 {
 		spoke = spoke.Scale(-1)
 	}
@@ -150,12 +163,13 @@ func (u *unfolding) lay(face, laid *brep.Face, fin brep.Fin) error {
 		angle := math.Atan2(p.Sub(cylinder.Origin).Dot(inward), p.Sub(cylinder.Origin).Dot(spoke))
 		return math.Mod(angle+slack+2*math.Pi, 2*math.Pi) - slack
 	}
-	u.flat[face] = func(p geom.Vector) sheet.Point { return place(p.Sub(start).Dot(along), neutral*angleOf(p)) }
 	from, to, turn := 0.0, 0.0, 0.0
 	for _, own := range fins(face) {
 		p := own.At(0)
 		from, to, turn = min(from, p.Sub(start).Dot(along)), max(to, p.Sub(start).Dot(along)), max(turn, angleOf(p))
 	}
+	neutral := u.allowance(inner, u.thickness, turn) / turn
+	u.flat[face] = func(p geom.Vector) sheet.Point { return place(p.Sub(start).Dot(along), neutral*angleOf(p)) }
 	note := fmt.Sprintf("%s %g° R%g", direction, mesh.Round(turn*180/math.Pi, 2), mesh.Round(inner, 3))
 	u.bends = append(u.bends, bend{place(from, neutral*turn/2), place(to, neutral*turn/2), note})
 	return nil

@@ -44,6 +44,7 @@ type BOM struct {
 	PartCount      int             `json:"partCount" doc:"the number of rows"`
 	TotalInstances int             `json:"totalInstances" doc:"part instances in the whole build; for type top, top-level components"`
 	Mass           *Mass           `json:"mass,omitempty" doc:"on request, from the saved shapes; each row has its own too"`
+	CutLengths     []CutLength     `json:"cutLengths,omitempty" doc:"with cutLists: the structural members of the whole build, summed by profile and material"`
 	Groups         []Group         `json:"groups,omitempty" doc:"with groupBy: the groups, in the order of the rows"`
 	MissingFiles   []string        `json:"missingFiles" doc:"files that were not found; they are still counted"`
 	LibraryParts   []string        `json:"libraryParts" doc:"those of missingFiles that come from Toolbox"`
@@ -76,6 +77,7 @@ type Row struct {
 	Properties       design.Properties `json:"properties"`
 	PropertiesKnown  bool              `json:"propertiesKnown"`
 	Mass             *Mass             `json:"mass,omitempty"`
+	Stock            *Stock            `json:"stock,omitempty" doc:"on request, for a part of one body that is not bought"`
 	CutList          []CutItem         `json:"cutList,omitempty"`
 
 	// Model is nil in a drawing's table.
@@ -117,7 +119,11 @@ func Build(d *design.Design, options Options) (*BOM, error) {
 	}
 	b.noteMissing(d.Root)
 	b.review()
-	return b.BOM, b.arrange(options)
+	err := b.arrange(options)
+	if options.CutLists {
+		b.sumCutLengths()
+	}
+	return b.BOM, err
 }
 
 func newBOM(kind Type, builds int) *BOM {

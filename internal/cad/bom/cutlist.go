@@ -1,6 +1,7 @@
 package bom
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -14,6 +15,7 @@ type CutItem struct {
 	Name string `json:"name"`
 	// Quantity is for all of the row's parts together.
 	Quantity   *int              `json:"quantity"`
+	LengthMm   *float64          `json:"lengthMm,omitempty" doc:"of a structural member, whatever the document's unit"`
 	Properties design.Properties `json:"properties"`
 	// measures are the properties that are plain figures, by their folded names.
 	measures map[string]float64
@@ -24,6 +26,9 @@ func cutList(model *design.Model, instances int) (cuts []CutItem) {
 		cut := CutItem{Name: item.Name, Properties: design.Merge(item.Properties), measures: measuresOf(item.Properties)}
 		if item.Quantity != nil {
 			cut.Quantity = new(*item.Quantity * instances)
+		}
+		if item.Length != nil {
+			cut.LengthMm = new(math.Round(*item.Length*1e5) / 100)
 		}
 		cuts = append(cuts, cut)
 	}

@@ -97,6 +97,7 @@ func (b *BOM) columns(layout Layout) []column {
 			columns = append(columns, next)
 		}
 	}
+	columns = append(columns, b.stockColumns()...)
 	if b.Mass != nil {
 		columns = append(columns, massColumns()...)
 	}

@@ -39,7 +39,8 @@ type Face struct {
 	// Loops keep the face on their left, seen from outside. They may come in any order.
 	Loops [][]Fin
 	// Feature is the id of the feature that made it, or 0 if that is not recorded.
-	Feature int
+	// Seed is the same, except in a pattern or mirror, where it is the feature that was copied.
+	Feature, Seed int
 	// Patches cover the face. NewBody makes them.
 	Patches []*Patch
 }

@@ -120,7 +120,8 @@ func (c *checker) sameName() {
 // released lists the configurations that stand for something to make or buy.
 func (d *document) released() []project.Variant {
 	return slices.DeleteFunc(slices.Clone(d.variants), func(v project.Variant) bool {
-		return v.Name == "PreviewCfg" || strings.Contains(v.Name, "SM-FLAT-PATTERN") || (v.Parent != "" && v.Flags&sldfile.OwnPartNumber == 0)
+		return v.Name == "PreviewCfg" || strings.Contains(v.Name, sldfile.FlatPatternSuffix) ||
+			(v.Parent != "" && v.Flags&sldfile.OwnPartNumber == 0)
 	})
 }
 

@@ -1,4 +1,4 @@
-// Package holes finds the round holes in exact bodies, from their geometry alone.
+// Package holes finds the round holes in exact bodies, from their geometry, and their threads in the features.
 package holes
 
 import (
@@ -7,23 +7,29 @@ import (
 	"slices"
 
 	"deskhand/internal/cad/mesh"
+	"deskhand/internal/cad/project"
+	"deskhand/internal/cad/report"
 	"deskhand/internal/cad/scene"
 )
 
 // Hole is a bore with all its steps.
 type Hole struct {
-	DiameterMm  float64      `json:"diameterMm" doc:"of its narrowest bore"`
-	DepthMm     float64      `json:"depthMm" doc:"from its mouth to its other end; in a blind hole, to the end of the full diameter"`
-	Through     *bool        `json:"through" doc:"whether both ends are open, if only into another hole; null if that cannot be told"`
-	PositionMm  [3]float64   `json:"positionMm" doc:"the centre of its mouth"`
-	Axis        [3]float64   `json:"axis" doc:"into the material"`
-	Counterbore *Step        `json:"counterbore"`
-	Countersink *Countersink `json:"countersink"`
-	Steps       []Step       `json:"steps,omitempty" doc:"every bore from the mouth on, where there are more than the fields above tell of"`
-	Thread      *string      `json:"thread"`
-	ThreadKnown bool         `json:"threadKnown" doc:"false: a tapped hole appears at the size that it is modelled with"`
-	// MadeBy is the id of the feature that made its narrowest bore, or 0.
-	MadeBy int `json:"-"`
+	DiameterMm    float64         `json:"diameterMm" doc:"of its narrowest bore"`
+	DepthMm       float64         `json:"depthMm" doc:"from its mouth to its other end; in a blind hole, to the end of the full diameter"`
+	Through       *bool           `json:"through" doc:"whether both ends are open, if only into another hole; null if that cannot be told"`
+	PositionMm    [3]float64      `json:"positionMm" doc:"the centre of its mouth"`
+	Axis          [3]float64      `json:"axis" doc:"into the material"`
+	Counterbore   *Step           `json:"counterbore"`
+	Countersink   *Countersink    `json:"countersink"`
+	Steps         []Step          `json:"steps,omitempty" doc:"every bore from the mouth on, where there are more than the fields above tell of"`
+	Thread        *string         `json:"thread" doc:"as the hole wizard or a cosmetic thread names it; the diameter is as modelled, usually the tap drill's"`
+	ThreadDepthMm *float64        `json:"threadDepthMm,omitempty" doc:"where a cosmetic thread gives one"`
+	ThreadKnown   bool            `json:"threadKnown" doc:"false if the file does not tell whether it has one, as in an imported body"`
+	Feature       *string         `json:"feature" doc:"the feature that made it, which may be a pattern or a mirror; null if the file does not tell"`
+	Callout       *report.Callout `json:"callout,omitempty" doc:"the choice in the hole wizard, which is only a label"`
+
+	// maker and seed are those of the face of its narrowest bore.
+	maker, seed int
 }
 
 // Step is one diameter of a hole.
@@ -38,8 +44,8 @@ type Countersink struct {
 	AngleDeg   float64 `json:"angleDeg" doc:"included"`
 }
 
-// Of lists the holes in the solids of an exact shape, the widest first.
-func Of(shape *scene.Shape) []Hole {
+// Of lists the holes in the solids of an exact shape of the project, the widest first.
+func Of(proj *project.Project, shape *scene.Shape) []Hole {
 	found := []Hole{}
 	for _, body := range shape.Bodies {
 		if !body.Solid {
@@ -55,6 +61,10 @@ func Of(shape *scene.Shape) []Hole {
 	slices.SortStableFunc(found, func(a, b Hole) int {
 		return cmp.Or(cmp.Compare(b.DiameterMm, a.DiameterMm), slices.Compare(a.PositionMm[:], b.PositionMm[:]))
 	})
+	if len(found) > 0 {
+		features, _ := proj.Features(shape.Model) // without them, no name or thread is known
+		describe(found, features)
+	}
 	return found
 }
 
@@ -88,7 +98,7 @@ func (b bore) hole(low, high end) (hole Hole, ok bool) {
 	}
 	for _, w := range walls {
 		if w.isCylinder && mesh.Round(2*w.widest, 4) == hole.DiameterMm {
-			hole.MadeBy = w.faces[0].Feature
+			hole.maker, hole.seed = w.faces[0].Feature, w.faces[0].Seed
 		}
 	}
 	switch {

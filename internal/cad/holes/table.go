@@ -1,10 +1,11 @@
 package holes
 
 import (
-	"encoding/csv"
 	"fmt"
-	"io"
 	"strings"
+
+	"deskhand/internal/cad/design"
+	"deskhand/internal/table"
 )
 
 // Size is what like holes have in common, as a drawing would call it out.
@@ -26,14 +27,13 @@ func (h Hole) Size() string {
 	for _, step := range h.Steps {
 		size += fmt.Sprintf("; Ø%g to %g", step.DiameterMm, step.DepthMm)
 	}
+	if h.Thread != nil {
+		size += "; thread " + *h.Thread
+	}
+	if h.ThreadDepthMm != nil {
+		size += fmt.Sprintf(", %g deep", *h.ThreadDepthMm)
+	}
 	return size
-}
-
-// WriteCSV writes the Table, with the mark by which Excel knows UTF-8.
-func WriteCSV(w io.Writer, all []Hole) error {
-	header, rows := Table(all)
-	header[0], header[1] = "\uFEFF"+header[0], header[1]+" as modelled; threads are not listed"
-	return csv.NewWriter(w).WriteAll(append([][]string{header}, rows...))
 }
 
 func bySize(all []Hole) (sizes []string, groups map[string][]Hole) {
@@ -59,17 +59,24 @@ func Counts(all []Hole) []string {
 }
 
 // Table has a row for each hole. Like holes stand together, and only the first of them has the count and the size.
-func Table(all []Hole) (header []string, rows [][]string) {
+func Table(all []Hole) table.Table {
+	t := table.Table{Title: "Holes", Header: []string{"Count", "Size mm", "X", "Y", "Z", "Axis", "Feature", "Note"}}
 	sizes, groups := bySize(all)
 	for _, size := range sizes {
-		count, shown := fmt.Sprint(len(groups[size])), size
-		for _, h := range groups[size] {
-			p := h.PositionMm
-			rows = append(rows, []string{
-				count, shown, fmt.Sprint(p[0]), fmt.Sprint(p[1]), fmt.Sprint(p[2]), "(" + strings.Trim(fmt.Sprint(h.Axis), "[]") + ")",
-			})
-			count, shown = "", ""
+		for i, h := range groups[size] {
+			row := make([]table.Cell, 2, len(t.Header))
+			if i == 0 {
+				row[0], row[1] = table.Number(float64(len(groups[size]))), table.Text(size)
+			}
+			for _, mm := range h.PositionMm {
+				row = append(row, table.Number(mm))
+			}
+			note := ""
+			if !h.ThreadKnown {
+				note = "thread not known"
+			}
+			t.Rows = append(t.Rows, append(row, table.Texts("("+strings.Trim(fmt.Sprint(h.Axis), "[]")+")", design.OrBlank(h.Feature), note)...))
 		}
 	}
-	return []string{"Count", "Size mm", "X", "Y", "Z", "Axis"}, rows
+	return t
 }

@@ -17,7 +17,7 @@ func (s Design) FacesOf(patterns []string) (*mesh.Mesh, error) {
 		return nil, verb.Fail(verb.CodeInvalidArguments, "features applies only to a part whose exact bodies are stored").
 			WithHint("For the components of an assembly, use highlight.")
 	}
-	features, err := s.Features()
+	features, err := s.Project.Features(s.Root.Model)
 	if err != nil {
 		return nil, project.Explain(s.Root.Model.File.Path, err)
 	}
@@ -41,22 +41,4 @@ func (s Design) FacesOf(patterns []string) (*mesh.Mesh, error) {
 		}
 	}
 	return shape.Mesh.Part(func(patch int32) bool { return wanted[shape.Patches[patch].Face.Feature] }), nil
-}
-
-// Features lists those of the top document.
-func (s Design) Features() ([]sldfile.Feature, error) {
-	file, err := s.Project.OpenFile(s.Root.Model.File)
-	if err != nil {
-		return nil, err
-	}
-	defer file.Close()
-	c, err := project.SelectConfiguration(file, s.Root.Model.File.Path, s.Root.Model.Configuration)
-	if err != nil {
-		return nil, err
-	}
-	tree, err := file.Features(c)
-	if err != nil {
-		return nil, err
-	}
-	return tree.Features, nil
 }

@@ -99,3 +99,9 @@ func NoShape(name string, omitted []report.Unchecked) error {
 	}
 	return verb.Fail(design.CodeNoMesh, "%s has no shape to use (%s)", name, why).WithHint(hint)
 }
+
+// WithShapes reads the figures of a design whose structure is already loaded.
+func WithShapes(ctx context.Context, proj *project.Project, structure *design.Design) (Design, error) {
+	placed, err := scene.Load(ctx, proj, structure, ForFigures)
+	return Design{Scene: placed, Project: proj, Structure: structure}, err
+}

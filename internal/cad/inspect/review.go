@@ -16,7 +16,7 @@ import (
 
 // Review gathers all that the page shows.
 func (s Design) Review(ctx context.Context, given Overrides, columns []string) (content review.Content, err error) {
-	content = review.Content{Scene: s.Scene}
+	content = review.Content{Project: s.Project, Scene: s.Scene}
 	if content.Weights, err = given.Weigh(s.Project, s.Scene); err != nil {
 		return content, err
 	}

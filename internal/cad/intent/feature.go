@@ -106,3 +106,13 @@ func (f Feature) Details() report.Details {
 	}
 	return details
 }
+
+// KFactor is that of a sheet-metal part's settings. It is nil if they give another kind of allowance, or if there are none.
+func KFactor(tree *sldfile.FeatureTree) *float64 {
+	for _, f := range Features(tree) {
+		if f.sheetMetal != nil {
+			return f.sheetMetal.KFactor
+		}
+	}
+	return nil
+}

@@ -106,20 +106,30 @@ func (d *decoder) body(p piece) (body *brep.Body, err error) {
 	return brep.NewBody(d.ctx, shells, p.solid)
 }
 
-// featureOf gives 0 for a face whose label is absent or damaged, since its shape does not depend on that.
-func featureOf(face node) int {
+// featuresOf gives 0 for a face whose label is absent or damaged, since its shape does not depend on that.
+// A label names features by their ids, each followed by its creation time. A copy's goes on with the original's.
+func featuresOf(face node) (maker, seed int) {
 	defer catch(new(error))
-	if label := face.attribute("FACE_ID_2001", 2); !label.isNull() {
-		if numbers := label.numbers("values"); len(numbers) > 1 {
-			return int(numbers[1])
+	const earliestTime = 5e8
+	label := face.attribute("FACE_ID_2001", 2)
+	if label.isNull() {
+		return 0, 0
+	}
+	numbers := label.numbers("values")
+	for i := 1; i < len(numbers); i++ {
+		if i == 1 {
+			maker, seed = int(numbers[i]), int(numbers[i])
+		} else if numbers[i] > earliestTime {
+			seed = int(numbers[i-1])
 		}
 	}
-	return 0
+	return maker, seed
 }
 
 func (d *decoder) face(n node) *brep.Face {
 	d.visit(n)
-	face := &brep.Face{Feature: featureOf(n)}
+	face := &brep.Face{}
+	face.Feature, face.Seed = featuresOf(n)
 	for loop := range n.chain("loop", kindLoop, "next") {
 		d.visit(loop)
 		var fins []brep.Fin

@@ -111,3 +111,21 @@ func (p *Project) Picture(model *design.Model) []byte {
 	picture, _ := file.ConfigurationPreview(c)
 	return picture
 }
+
+// Features lists those of a model, in its configuration.
+func (p *Project) Features(model *design.Model) ([]sldfile.Feature, error) {
+	file, err := p.OpenFile(model.File)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	c, err := SelectConfiguration(file, model.File.Path, model.Configuration)
+	if err != nil {
+		return nil, err
+	}
+	tree, err := file.Features(c)
+	if err != nil {
+		return nil, err
+	}
+	return tree.Features, nil
+}

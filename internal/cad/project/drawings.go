@@ -55,7 +55,7 @@ func (p *Project) SoleSubject(drawing string) (path string, configurations []str
 	sheets, _ := file.Sheets()
 	for _, sheet := range sheets {
 		for _, view := range sheet.Views {
-			configurations = append(configurations, strings.TrimSuffix(view.Configuration, "SM-FLAT-PATTERN"))
+			configurations = append(configurations, strings.TrimSuffix(view.Configuration, sldfile.FlatPatternSuffix))
 		}
 	}
 	return links[0].path, configurations

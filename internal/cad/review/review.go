@@ -19,6 +19,7 @@ import (
 	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/holes"
 	"deskhand/internal/cad/mesh"
+	"deskhand/internal/cad/project"
 	"deskhand/internal/cad/render"
 	"deskhand/internal/cad/scene"
 )
@@ -28,6 +29,7 @@ var assets embed.FS
 
 // Content is all that a page shows.
 type Content struct {
+	Project *project.Project
 	Scene   *scene.Scene
 	Weights *scene.Weights
 	BOM     *bom.BOM
@@ -157,11 +159,11 @@ func (b *builder) addRows(ctx context.Context, each scene.Each) error {
 			c := render.ColorOf(s)
 			out.Thumbnail, failures[i] = picture(ctx, []render.Item{{Mesh: s.Mesh, Pose: mesh.Unmoved(), Color: c}}, 112, 88, scene.InTurn)
 			if s.Exact {
-				out.Holes = holes.Counts(holes.Of(s))
+				out.Holes = holes.Counts(holes.Of(b.Project, s))
 			}
 		}
 		if path := b.Drawings[r.Model.Key()]; path != "" {
-			out.Drawing = drawingAt(ctx, path)
+			out.Drawing = drawingAt(ctx, b.Project, path)
 		}
 		b.data.Rows[i] = out
 	})

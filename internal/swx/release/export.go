@@ -97,7 +97,7 @@ func (r *run) exportLive(ctx context.Context) error {
 			r.add(it, filepath.Join(r.staging.folderOf(it), file.Name()), "")
 		}
 	}
-	return nil
+	return r.addWhatASeatLacks(ctx)
 }
 
 // exportBatch fails only if the request does. The failure of an item is added to the others.

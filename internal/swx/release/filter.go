@@ -99,7 +99,7 @@ func (r *run) sharedContent(ctx context.Context) (*bom.BOM, inspect.Design, erro
 		return r.bom, r.shapes, nil
 	}
 	r.shared.Warnings = r.Warnings
-	list, err := bought.BOM(r.Project, r.shared, bom.Options{Type: bom.Parts, Builds: 1})
+	list, err := bought.BOM(r.Project, r.shared, bomOptions)
 	if err != nil {
 		return nil, inspect.Design{}, err
 	}

@@ -1,6 +1,7 @@
 package release
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"io"
@@ -14,33 +15,47 @@ import (
 	"deskhand/internal/cad/export"
 	"deskhand/internal/cad/format/sheetfile"
 	"deskhand/internal/cad/holes"
+	"deskhand/internal/cad/project"
 	"deskhand/internal/cad/sheet"
 )
 
 // exportFromFiles is what can be done with no SOLIDWORKS.
 func (r *run) exportFromFiles(ctx context.Context) error {
-	r.warn("With no SOLIDWORKS, nothing was checked for rebuild errors, and a part is taken for sheet metal only if it has a cut list.")
-	if slices.ContainsFunc(r.items, (*item).isDrawing) {
-		r.warn("A PDF is its drawing as that was last saved, and does not show later changes to a model.")
-	}
+	r.warn("With no SOLIDWORKS, nothing was checked for rebuild errors.")
 	for _, warning := range r.Scene.Warnings { // such as of cuts in an assembly, which its parts lack
 		r.warn("%s", warning)
 	}
+	return r.makeEach(ctx, r.items, func(it *item, folder string) []outcome {
+		if it.isDrawing() {
+			return r.plot(ctx, it, folder)
+		}
+		return slices.Concat(r.cuttingFile(ctx, it, folder), r.holeTable(it, folder), r.solidFiles(ctx, it, folder))
+	})
+}
+
+// addWhatASeatLacks gives the parts that SOLIDWORKS has exported their hole tables, and the plain plates among them their DXF.
+func (r *run) addWhatASeatLacks(ctx context.Context) error {
+	parts := slices.DeleteFunc(slices.Clone(r.items), func(it *item) bool {
+		return it.isDrawing() || project.Exists(r.staging.folderOf(it)) != nil
+	})
+	return r.makeEach(ctx, parts, func(it *item, folder string) []outcome {
+		if project.Exists(filepath.Join(r.staging.folderOf(it), it.Name+".dxf")) == nil {
+			return r.holeTable(it, folder)
+		}
+		return append(r.cuttingFile(ctx, it, folder), r.holeTable(it, folder)...)
+	})
+}
+
+func (r *run) makeEach(ctx context.Context, items []*item, produce func(it *item, folder string) []outcome) error {
 	folder := r.staging.spare()
 	if err := os.Mkdir(folder, 0o700); err != nil {
 		return err
 	}
-	outcomes := make([][]outcome, len(r.items))
-	if err := r.Project.Each(ctx, "exporting", len(r.items), func(i int) {
-		if it := r.items[i]; it.isDrawing() {
-			outcomes[i] = []outcome{plot(ctx, it, folder)}
-		} else {
-			outcomes[i] = r.exportPart(ctx, it, folder)
-		}
-	}); err != nil {
+	outcomes := make([][]outcome, len(items))
+	if err := r.Project.Each(ctx, "exporting", len(items), func(i int) { outcomes[i] = produce(items[i], folder) }); err != nil {
 		return err
 	}
-	for i, it := range r.items {
+	for i, it := range items {
 		for _, o := range outcomes[i] {
 			switch {
 			case o.err != nil:
@@ -72,33 +87,52 @@ func write(it *item, folder, kind string, content func(io.Writer) error) outcome
 	return outcome{kind: kind, err: err}
 }
 
-// plot keeps a drawing that lacks anything from the shop.
-func plot(ctx context.Context, it *item, folder string) outcome {
-	sheets, err := sheet.Read(ctx, it.Path)
-	if err != nil {
-		return outcome{kind: "pdf", flaw: err.Error()}
+// plot keeps from the shop a drawing that lacks anything, or that may contradict the part beside it.
+func (r *run) plot(ctx context.Context, it *item, folder string) []outcome {
+	sheets, readErr := sheet.Read(ctx, it.Path)
+	currency, currencyErr := sheet.CurrencyOf(ctx, r.Project, it.Path)
+	switch flaws := sheetfile.Flaws("pdf", sheets...); {
+	case readErr != nil || currencyErr != nil:
+		return []outcome{{kind: "pdf", flaw: cmp.Or(readErr, currencyErr).Error()}}
+	case flaws != nil:
+		return []outcome{{kind: "pdf", flaw: design.Some(flaws) + "; export writes it with that marked"}}
+	case currency.Changed != nil && !it.model.IsAssembly():
+		return []outcome{{kind: "pdf", flaw: "it was last saved with another state of " + design.Some(currency.Changed)}}
 	}
-	if flaws := sheetfile.Flaws("pdf", sheets...); flaws != nil {
-		return outcome{kind: "pdf", flaw: design.Some(flaws) + "; export writes it with that marked"}
+	made := []outcome{write(it, folder, "pdf", func(w io.Writer) error { return sheetfile.Write(w, "pdf", sheets...) })}
+	for _, warning := range currency.Warnings() {
+		made = append(made, outcome{remark: it.source + ": " + warning})
 	}
-	return write(it, folder, "pdf", func(w io.Writer) error { return sheetfile.Write(w, "pdf", sheets...) })
+	return made
 }
 
-func (r *run) exportPart(ctx context.Context, it *item, folder string) (made []outcome) {
+func (r *run) cuttingFile(ctx context.Context, it *item, folder string) []outcome {
 	shape := r.ShapeOf(it.model)
-	switch cut, err := blank.Of(shape); {
-	case err == nil && (cut.IsPlate() || cut.Bends > 0):
-		made = append(made, write(it, folder, "dxf", func(w io.Writer) error { return sheetfile.Write(w, "dxf", cut.Sheet) }))
-	case err != nil && len(it.model.CutList) > 0:
-		made = append(made, outcome{kind: "dxf", flaw: err.Error()})
+	cut, err := blank.Of(ctx, r.Project, shape)
+	switch {
+	case err == nil && cut.Flaws != nil:
+		return []outcome{{kind: "dxf", flaw: design.Some(cut.Flaws) + "; export still writes it"}}
+	case err == nil && (cut.IsPlate() || cut.Bends > 0 || blank.IsSheetMetal(r.Project, it.model)):
+		return []outcome{write(it, folder, "dxf", func(w io.Writer) error { return sheetfile.Write(w, "dxf", cut.Sheet) })}
+	case err != nil && blank.IsSheetMetal(r.Project, it.model):
+		return []outcome{{kind: "dxf", flaw: err.Error()}}
 	case err != nil && blank.LooksLikePlate(shape):
-		made = append(made, outcome{remark: it.source + " has no DXF: " + err.Error() + "."})
+		return []outcome{{remark: it.source + " has no DXF: " + err.Error() + "."}}
 	}
-	if shape != nil && shape.Exact {
-		if found := holes.Of(shape); len(found) > 0 {
-			made = append(made, write(it, folder, "csv", func(w io.Writer) error { return holes.WriteCSV(w, found) }))
+	return nil
+}
+
+func (r *run) holeTable(it *item, folder string) []outcome {
+	if shape := r.ShapeOf(it.model); shape != nil && shape.Exact {
+		if found := holes.Of(r.Project, shape); len(found) > 0 {
+			return []outcome{write(it, folder, "csv", holes.Table(found).WriteCSV)}
 		}
 	}
+	return nil
+}
+
+func (r *run) solidFiles(ctx context.Context, it *item, folder string) (made []outcome) {
+	shape := r.ShapeOf(it.model)
 	for _, kind := range it.kinds() {
 		o := write(it, folder, kind, func(w io.Writer) error { return export.Whole(ctx, w, r.Scene, it.model, kind) })
 		if shape != nil && !shape.Exact {

@@ -5,7 +5,7 @@ import "deskhand/internal/cad/design"
 // File is one file of a release.
 type File struct {
 	Path          string   `json:"path" doc:"within the release"`
-	Kind          string   `json:"kind" enum:"bom,review,step,stl,dxf,pdf"`
+	Kind          string   `json:"kind" enum:"bom,review,step,stl,dxf,pdf,holes"`
 	PartNumber    string   `json:"partNumber,omitempty"`
 	Quantity      *float64 `json:"quantity,omitempty"`
 	Source        string   `json:"source,omitempty"`

@@ -25,6 +25,7 @@ import (
 	"deskhand/internal/solidworks/client"
 	"deskhand/internal/solidworks/guard"
 	"deskhand/internal/solidworks/host"
+	"deskhand/internal/table"
 )
 
 // Request says what to release, and how.
@@ -39,6 +40,8 @@ type Request struct {
 	Columns                                 []string
 	OpenProject                             func(path string) (*project.Project, error)
 }
+
+var bomOptions = bom.Options{Type: bom.Parts, Builds: 1, CutLists: true}
 
 // shapes is the design with its parts in place.
 type shapes = inspect.Design
@@ -137,9 +140,13 @@ func (r *run) addDocuments(ctx context.Context) error {
 		return err
 	}
 	list, shown, err := r.sharedContent(ctx)
+	if err == nil {
+		err = shown.AddStock(ctx, list)
+	}
 	if err != nil {
 		return err
 	}
+	list.KeepOnlyWeldmentCutLists()
 	sheet, _ := list.Table(bom.Layout{Columns: r.Project.Settings.ColumnsUnless(r.in.Columns)})
 	for i, note := range sheet.Notes {
 		sheet.Notes[i] = r.Project.WithoutFolders(note)
@@ -148,7 +155,8 @@ func (r *run) addDocuments(ctx context.Context) error {
 	for i := range documents {
 		documents[i].from = filepath.Join(folder, documents[i].Path)
 	}
-	if err := verb.WriteNew(documents[0].from, sheet.WriteXLSX); err != nil {
+	workbook := func(w io.Writer) error { return table.WriteWorkbook(w, list.WithCutLengths(sheet)...) }
+	if err := verb.WriteNew(documents[0].from, workbook); err != nil {
 		return err
 	}
 	content, err := shown.Review(ctx, inspect.Overrides{}, r.in.Columns)

@@ -13,7 +13,6 @@ import (
 	"strings"
 
 	"deskhand/internal/bridge/verb"
-	"deskhand/internal/cad/bom"
 	"deskhand/internal/cad/bought"
 	"deskhand/internal/cad/design"
 	"deskhand/internal/cad/inspect"
@@ -84,7 +83,7 @@ func (r *run) load(ctx context.Context) (err error) {
 		return err
 	}
 	r.Design, r.Configuration = r.Structure.Root.File.Name, r.Structure.Root.Configuration
-	r.bom, err = bought.BOM(r.Project, r.Structure, bom.Options{Type: bom.Parts, Builds: 1})
+	r.bom, err = bought.BOM(r.Project, r.Structure, bomOptions)
 	return err
 }
 

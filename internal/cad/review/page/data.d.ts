@@ -18,7 +18,7 @@ interface Row extends Showable {
   quantity: number | null; eachKg: number | null; totalKg: number | null; assumed: boolean; thumbnail: Base64 | null; values: string[];
   holes: string[] | null; drawing: Drawing | null;
 }
-interface Drawing { fileName: string; sheets: Base64[]; lacks: string[] }
+interface Drawing { fileName: string; sheets: Base64[]; doubts: string[] }
 interface MassLine extends Showable { name: string; instances: number; kg: number; given: boolean; assumed: boolean }
 interface Clash { names: [string, string]; volumeMm3: number; thread: boolean; places: Required<Showable>[] }
 interface Finding extends Showable { severity: "error" | "warning"; files: string[]; text: string }

@@ -13,11 +13,11 @@ async function sheetPicture(packed, index) {
 }
 
 /** @param {Drawing} drawing */
-async function showDrawing({ fileName, sheets, lacks }) {
+async function showDrawing({ fileName, sheets, doubts }) {
   const pane = byId("sheets");
   const zoom = control("magnify");
   byId("drawing-name").textContent = fileName;
-  byId("drawing-lacks").textContent = lacks.length ? `Incomplete. ${lacks.join("; ")}` : "";
+  byId("drawing-doubts").textContent = doubts.join(" ");
   pane.replaceChildren(...await Promise.all(sheets.map(sheetPicture)));
   zoom.oninput = () => {
     const middle = [(pane.scrollLeft + pane.clientWidth / 2) / pane.scrollWidth, (pane.scrollTop + pane.clientHeight / 2) / pane.scrollHeight];
