@@ -125,25 +125,27 @@ func runOrder(ctx context.Context, call *verb.Call, in orderIn) (orderOut, error
 	if in.Mass {
 		o.SumMaterials()
 	}
-	sheets := []table.Table{o.Table()}
-	var err error
-	if extensionOf(in.OutputPath) == ".xlsx" {
-		sheets, err = o.Workbook(ctx)
-	}
-	if err == nil {
-		err = writeTables(call, in.OutputPath, sheets...)
-	}
-	if err == nil {
-		err = writeTables(call, in.StarterPath, order.Starter(o.trees))
-	}
-	return out, err
+	return out, o.write(ctx, call)
 }
 
-// writeTables does nothing without a path. Only a workbook takes several.
-func writeTables(call *verb.Call, path verb.OutputPath, tables ...table.Table) error {
-	if path == "" {
-		return nil
+func (o *ordering) write(ctx context.Context, call *verb.Call) (err error) {
+	if o.OutputPath != "" {
+		sheets := []table.Table{o.Table()}
+		if extensionOf(o.OutputPath) == ".xlsx" {
+			sheets, err = o.Workbook(ctx)
+		}
+		if err == nil {
+			err = writeTables(call, o.OutputPath, sheets...)
+		}
 	}
+	if err == nil && o.StarterPath != "" {
+		err = writeTables(call, o.StarterPath, order.Starter(o.trees))
+	}
+	return err
+}
+
+// writeTables writes only the first, except in a workbook.
+func writeTables(call *verb.Call, path verb.OutputPath, tables ...table.Table) error {
 	return call.WriteFile(string(path), map[string]func(io.Writer) error{
 		".csv": tables[0].WriteCSV, ".md": tables[0].WriteMarkdown, ".xlsx": func(w io.Writer) error { return table.WriteWorkbook(w, tables...) },
 	}[extensionOf(path)])
