@@ -107,6 +107,7 @@ func TestAStoredFlatPatternOutranksTheCutList(t *testing.T) {
 func TestCuttingFiles(t *testing.T) {
 	u := project(t, slottedPlate(), angle("angle", 50+3.8*math.Pi/2, 0.4), angle("other", 56.05, 0.4),
 		turned("pocket", [2]float64{1, 0}, [2]float64{90, 0}, [2]float64{90, 3}, [2]float64{1.2, 3}, [2]float64{1.2, 2.9}, [2]float64{1, 2.9}),
+		turned("both", [2]float64{2, 0}, [2]float64{90, 0}, [2]float64{90, 3}, [2]float64{2, 3}, [2]float64{1, 2}, [2]float64{1, 1}),
 		turned("sunk", [2]float64{1, 0}, [2]float64{90, 0}, [2]float64{90, 3}, [2]float64{1.2, 3}, [2]float64{1, 2.8}))
 	cut := func(name string) Reply {
 		return u.Call("export", Args{"filePath": name + ".SLDPRT", "outputPath": name + ".dxf"})
@@ -114,8 +115,13 @@ func TestCuttingFiles(t *testing.T) {
 	cut("plate").Has("complete", true).Has("blank.sizeMm", []int{80, 40}).Has("blank.thicknessMm", 3)
 	cut("angle").Has("blank.bends", 1)
 	cut("other").Refused("export_failed", "56.05 x 50")
-	cut("pocket").Refused("export_failed", "pockets")
-	cut("sunk").Refused("export_failed", "chamfers")
+	for _, name := range []string{"pocket", "sunk"} {
+		Contains(t, cut(name).Has("complete", false).Has("blank.thicknessMm", 3).Get("omitted.0.why").(string), "pockets", "countersinks")
+		outline := ezdxf(u, name+".dxf")[0]
+		Equal(t, "the cut of the narrowest bore and the rim", outline.Length, 2*math.Pi*(1+90), cmpopts.EquateApprox(0, 0.2))
+		Contains(t, outline.Texts[0], "INCOMPLETE")
+	}
+	cut("both").Refused("export_failed", "chamfers")
 	u.Call("export", Args{"filePath": casing(t, "AMBOVENT-2-1.SLDPRT"), "outputPath": "real.dxf"}).
 		Has("blank.sizeMm", []float64{246.996, 170})
 	found := ezdxf(u, "plate.dxf", "angle.dxf", "real.dxf")

@@ -102,11 +102,13 @@ func exportSheets(ctx context.Context, call *verb.Call, in exportIn, path, forma
 	name := filepath.Base(in.path())
 	out := exportOut{Answer: report.Answer{Source: fromFile, DocumentName: name}, OutputPath: path, Format: format}
 	var sheets []*sheet.Sheet
+	var flaws []string
 	var err error
 	if in.isDrawing() {
 		if sheets, out.Warnings, err = readSheets(ctx, call, in.searchArgs, in.path()); err != nil {
 			return out, err
 		}
+		flaws = sheetfile.Flaws(format, sheets...)
 	} else {
 		part, err := in.load(ctx, call, in.path(), scene.Needs{})
 		if err != nil {
@@ -116,13 +118,13 @@ func exportSheets(ctx context.Context, call *verb.Call, in exportIn, path, forma
 		if err != nil {
 			return out, verb.Fail(codes.ExportFailed, "%s gives no cutting file: %w", name, err).WithHint("Export it as STEP instead.")
 		}
-		out.Answer, sheets = part.Answer(), []*sheet.Sheet{cut.Sheet}
 		if why := part.Root.Shape.Stale(); why != "" {
-			out.Omitted = append(out.Omitted, report.Unchecked{Name: name, FileName: name, Why: why})
+			cut.Note(why)
 		}
+		out.Answer, sheets, flaws = part.Answer(), []*sheet.Sheet{cut.Sheet}, cut.Flaws
 		out.Blank = &blankOut{[2]float64{mesh.Round(cut.Size.X, 3), mesh.Round(cut.Size.Y, 3)}, mesh.Round(cut.ThicknessMm, 4), cut.Bends}
 	}
-	for _, flaw := range sheetfile.Flaws(format, sheets...) {
+	for _, flaw := range flaws {
 		out.Omitted = append(out.Omitted, report.Unchecked{Name: name, FileName: name, Why: flaw})
 	}
 	var content bytes.Buffer

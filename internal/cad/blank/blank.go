@@ -61,10 +61,13 @@ func Of(ctx context.Context, proj *project.Project, shape *scene.Shape) (Blank, 
 		return Blank{}, errors.New("an assembly cuts it")
 	}
 	u, err := unfold(shape.Bodies[0], kFactor(0.5))
-	if err != nil || len(u.bends) > 0 {
-		return bent(shape, recordsOf(ctx, proj, shape), err)
+	if err == nil && len(u.bends) == 0 {
+		return u.blank(shape), nil
 	}
-	return u.blank(shape), nil
+	if err != nil && !IsSheetMetal(proj, shape.Model) {
+		return machined(ctx, shape, err)
+	}
+	return bent(shape, recordsOf(ctx, proj, shape), err)
 }
 
 // bent unfolds a part so that it agrees with what its file records. failure says why it cannot be unfolded at all, or is nil.
@@ -77,7 +80,7 @@ func bent(shape *scene.Shape, recorded records, failure error) (Blank, error) {
 	switch {
 	case recorded.flat != nil:
 		b := recorded.flat.blank(shape)
-		b.Flaws = append(b.Flaws, "it is the stored flat pattern, whose bend lines could not be found")
+		b.Note("it is the stored flat pattern, whose bend lines could not be found")
 		return b, nil
 	case failure != nil:
 		return Blank{}, failure
@@ -92,7 +95,7 @@ func bent(shape *scene.Shape, recorded records, failure error) (Blank, error) {
 		return Blank{}, err
 	}
 	b := u.blank(shape)
-	b.Flaws = append(b.Flaws, fmt.Sprintf("it is unfolded with the part's K-factor of %g, and the file records no size to check that by: "+
+	b.Note(fmt.Sprintf("it is unfolded with the part's K-factor of %g, and the file records no size to check that by: "+
 		"a bend may have an allowance of its own", *recorded.settingsFactor))
 	return b, nil
 }

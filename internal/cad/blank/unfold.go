@@ -83,6 +83,12 @@ func newUnfolding(body scene.Body) (*unfolding, error) {
 	if math.IsInf(u.thickness, 1) {
 		return nil, errNotSheet
 	}
+	u.flat = map[*brep.Face]flattening{base: flatteningOf(base)}
+	return u, nil
+}
+
+// flatteningOf looks at a flat face from outside, with its longest straight edge along x.
+func flatteningOf(base *brep.Face) flattening {
 	frame, longest := base.Surface.(*geom.Plane).Frame, 0.0
 	for _, fin := range fins(base) {
 		if chord := fin.At(1).Sub(fin.At(0)); isStraight(fin) && chord.Length() > longest+near {
@@ -90,10 +96,9 @@ func newUnfolding(body scene.Body) (*unfolding, error) {
 		}
 	}
 	left := base.Normal().Cross(frame.X)
-	u.flat = map[*brep.Face]flattening{base: func(p geom.Vector) sheet.Point {
+	return func(p geom.Vector) sheet.Point {
 		return sheet.Point{X: p.Sub(frame.Origin).Dot(frame.X), Y: p.Sub(frame.Origin).Dot(left)}
-	}}
-	return u, nil
+	}
 }
 
 func isStraight(fin brep.Fin) bool {

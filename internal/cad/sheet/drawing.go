@@ -55,7 +55,7 @@ func read(ctx context.Context, file *sldfile.File) (sheets []*Sheet, err error) 
 	}
 	for _, l := range listed {
 		if !slices.ContainsFunc(plots, func(p sldfile.Plot) bool { return p.Name == l.Name }) {
-			sheets[0].note(fmt.Sprintf("the picture of sheet %+q is not stored", l.Name))
+			sheets[0].Note(fmt.Sprintf("the picture of sheet %+q is not stored", l.Name))
 		}
 	}
 	return sheets, nil
@@ -71,7 +71,7 @@ type drawer struct {
 func (d drawer) draw(ctx context.Context, plot sldfile.Plot, pictures []sldfile.Picture) error {
 	d.addMarks(plot.Marks, sheetLayer)
 	if plot.Unplotted > 0 { //guard:TestWhatASheetLacksIsMarkedAndListed
-		d.note(fmt.Sprintf("the file holds no picture of %d of the views, as when it is saved while its format is edited", plot.Unplotted))
+		d.Note(fmt.Sprintf("the file holds no picture of %d of the views, as when it is saved while its format is edited", plot.Unplotted))
 	}
 	for _, view := range plot.Views {
 		if err := d.addView(ctx, view); err != nil {
@@ -79,7 +79,7 @@ func (d drawer) draw(ctx context.Context, plot sldfile.Plot, pictures []sldfile.
 		}
 	}
 	if d.preview == nil {
-		d.note("this sheet has no stored preview to be checked against")
+		d.Note("this sheet has no stored preview to be checked against")
 		return ctx.Err()
 	}
 	d.addPictures(pictures)

@@ -19,8 +19,8 @@ func (s *Sheet) mark(box Box, why string) {
 	s.Flaws = append(s.Flaws, fmt.Sprintf("%s, at %.0f, %.0f mm", why, middle.X, middle.Y))
 }
 
-// note is mark for a flaw that has no place.
-func (s *Sheet) note(why string) {
+// Note lists a flaw that has no place, and writes it on the sheet.
+func (s *Sheet) Note(why string) {
 	const size, lineHeight, mostLines = 4, 5, 20
 	s.Flaws = append(s.Flaws, why)
 	text, at := "INCOMPLETE: "+why, Point{s.Size.X / 10, 0.95*s.Size.Y - lineHeight*float64(min(len(s.Flaws), mostLines))}

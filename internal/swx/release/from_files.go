@@ -109,12 +109,14 @@ func (r *run) plot(ctx context.Context, it *item, folder string) []outcome {
 func (r *run) cuttingFile(ctx context.Context, it *item, folder string) []outcome {
 	shape := r.ShapeOf(it.model)
 	cut, err := blank.Of(ctx, r.Project, shape)
-	switch {
+	switch isSheetMetal := blank.IsSheetMetal(r.Project, it.model); {
+	case err == nil && cut.Flaws != nil && !isSheetMetal:
+		return []outcome{{remark: it.source + " has no DXF: " + design.Some(cut.Flaws) + ". export still writes one."}}
 	case err == nil && cut.Flaws != nil:
 		return []outcome{{kind: "dxf", flaw: design.Some(cut.Flaws) + "; export still writes it"}}
-	case err == nil && (cut.IsPlate() || cut.Bends > 0 || blank.IsSheetMetal(r.Project, it.model)):
+	case err == nil && (cut.IsPlate() || cut.Bends > 0 || isSheetMetal):
 		return []outcome{write(it, folder, "dxf", func(w io.Writer) error { return sheetfile.Write(w, "dxf", cut.Sheet) })}
-	case err != nil && blank.IsSheetMetal(r.Project, it.model):
+	case err != nil && isSheetMetal:
 		return []outcome{{kind: "dxf", flaw: err.Error()}}
 	case err != nil && blank.LooksLikePlate(shape):
 		return []outcome{{remark: it.source + " has no DXF: " + err.Error() + "."}}
