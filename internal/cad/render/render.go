@@ -61,13 +61,17 @@ var (
 	Subdued   = color.RGBA{0xDD, 0xE1, 0xE6, 0xFF}
 )
 
-// ColorOf gives a part its author's colour. In a scene that has none, each part gets its own quiet one,
-// for as long as they last. None of those is orange.
+// ColorOf gives a part its author's colour, or in a scene that has none its DistinctColor.
 func ColorOf(shape *scene.Shape) color.RGBA {
 	if shape.Painted {
 		own := cmp.Or(shape.Color, &sldfile.DefaultColor)
 		return color.RGBA{own[0], own[1], own[2], 0xFF}
 	}
+	return DistinctColor(shape)
+}
+
+// DistinctColor gives each part its own quiet one, for as long as they last. None of those is orange.
+func DistinctColor(shape *scene.Shape) color.RGBA {
 	palette := [...]uint32{
 		0xA9BCD0, 0x8FBFA8, 0xD9C58B, 0xB5A3CF, 0x86B3D1, 0xD3A3A9, 0xA8C488, 0xC4B5A0,
 		0x7FBDBD, 0x9AA3D4, 0xCDA9C6, 0xBFC47F, 0x94A39B, 0xC9CED4,

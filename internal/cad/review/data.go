@@ -70,6 +70,8 @@ type shape struct {
 	Solid     bool          `json:"solid"`
 	Color     [3]float64    `json:"color"`
 	Box       [2][3]float64 `json:"box"`
+	// CutColor tells neighbours apart in a section, though their author gave them one colour.
+	CutColor [3]float64 `json:"cutColor"`
 }
 
 // face is an exact plane or cylinder. Any other is nil.

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"compress/gzip"
 	"encoding/binary"
+	"image/color"
 	"math"
 
 	"deskhand/internal/cad/brep"
@@ -57,7 +58,7 @@ func (b *builder) addGeometry() {
 }
 
 func (b *builder) addShape(s *scene.Shape) {
-	m, c := s.Mesh, render.ColorOf(s)
+	m := s.Mesh
 	positions, normals := make([][3]float32, len(m.Positions)), make([][4]int8, len(m.Positions))
 	for i, p := range m.Positions {
 		positions[i] = p.Single()
@@ -77,8 +78,14 @@ func (b *builder) addShape(s *scene.Shape) {
 	for _, numbers := range []any{positions, normals, m.Triangles, edges, faceOf} {
 		b.geometry, _ = binary.Append(b.geometry, binary.LittleEndian, numbers) // they are of fixed size
 	}
-	color := mesh.Vector{X: float64(c.R), Y: float64(c.G), Z: float64(c.B)}.Scale(1.0 / 255).Rounded()
-	b.data.Shapes = append(b.data.Shapes, shape{len(positions), len(m.Triangles), len(edges), faces, m.IsSolid(), color, corners(m.Box)})
+	b.data.Shapes = append(b.data.Shapes, shape{
+		Vertices: len(positions), Triangles: len(m.Triangles), Edges: len(edges), Faces: faces, Solid: m.IsSolid(), Box: corners(m.Box),
+		Color: shares(render.ColorOf(s)), CutColor: shares(render.DistinctColor(s)),
+	})
+}
+
+func shares(c color.RGBA) [3]float64 {
+	return mesh.Vector{X: float64(c.R), Y: float64(c.G), Z: float64(c.B)}.Scale(1.0 / 255).Rounded()
 }
 
 func faceFrom(f *brep.Face) *face {

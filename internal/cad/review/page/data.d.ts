@@ -7,7 +7,7 @@ type Base64 = string;
 interface Omission { fileName: string; configuration: string; instances: number; reason: string }
 /** A plane, or with a diameter a cylinder. */
 interface Face { point: Vector; direction: Vector; diameter?: number; hole?: boolean }
-interface Shape { vertices: number; triangles: number; edges: number; faces: (Face | null)[]; solid: boolean; color: Vector; box: Box }
+interface Shape { vertices: number; triangles: number; edges: number; faces: (Face | null)[]; solid: boolean; color: Vector; cutColor: Vector; box: Box }
 interface Part { name: string; shape: number; matrix: number[]; explode: Vector; hidden?: boolean; earlier?: boolean }
 
 /** Something that can be shown in the 3D view. Parts are indexes into Review.parts. A box holds the overlap of two. */

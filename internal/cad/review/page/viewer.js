@@ -124,7 +124,10 @@ class Viewer {
       painter.mark(this.placed(part), trianglesOfFace(this.meshes[this.review.parts[part].shape], face), looks.chosen.face);
     }
     if (normal && at !== undefined) {
-      for (const i of visible) if (this.cap(i, normal, at, this.lookOf(i, chosen).face)) yield 10 * workOf(i);
+      for (const i of visible) {
+        const color = chosen.size ? this.lookOf(i, chosen).face : [...this.review.shapes[this.review.parts[i].shape].cutColor, 1];
+        if (this.cap(i, normal, at, color)) yield 10 * workOf(i);
+      }
     }
     if (this.shown.box) this.paintOverlap(cornersOf(this.shown.box), toward);
     canvas.ariaBusy = "false";
