@@ -112,10 +112,15 @@ func TestWorkThatAppearsDuringAQuitStopsIt(t *testing.T) {
 	s := simulated(t, allowWrites)
 	s.user(func(w *sim.World) { w.New(sim.Part) })
 	s.Call("docs", nil).OK()
-	s.mishap("GetSaveFlag", sim.Ignored, 0) // the server's own look sees nothing unsaved
-	s.user(func(w *sim.World) { w.Docs[0].Touch(); w.Mishaps = slices.Repeat(w.Mishaps, 2) })
-	Equal(t, "rungs", rungs(s.Call("stop", quickly()).Refused("unsaved_work")), []string{"a failed"})
-	Equal(t, "documents", s.titles(), []string{"Part1"})
+	// The server asks twice whether it is unsaved. The host's first and last looks come after that.
+	for _, unseen := range []int{2, 7} {
+		s.user(func(w *sim.World) {
+			w.Docs[0].Touch()
+			w.Mishaps = slices.Repeat([]sim.Mishap{{Member: "GetSaveFlag", What: sim.Ignored}}, unseen)
+		})
+		Equal(t, "rungs", rungs(s.Call("stop", quickly()).Refused("unsaved_work")), []string{"a failed"})
+		Equal(t, "documents", s.titles(), []string{"Part1"})
+	}
 	s.did()
 }
 
