@@ -72,6 +72,8 @@ func testLists(b *browser) {
 		}
 		b.do("select", args{"label": "Size", "values": "M6"}).Has("selected", []string{"M6"})
 		b.expect("[state, widget.getValue()]", []any{args{"size": "M6", "finish": "Zinc", "country": "Norway"}, "f"})
+		b.do("select", args{"label": "Tools", "values": []string{"Saw", "Drill", "File"}})
+		b.expect("tools", []string{"Saw", "Drill", "File"})
 		b.try("select", args{"label": "Fixed", "values": "Brass"}).Refused("value_rejected", "Steel")
 	})
 }

@@ -34,6 +34,8 @@ func TestShared(t *testing.T) {
 		{"Downloads", testDownloads},
 		{"CodeEditors", testCodeEditors},
 		{"Lists", testLists},
+		{"DrawnLists", testDrawnLists},
+		{"Widgets", testWidgets},
 		{"ReusedRows", testReusedRows},
 		{"Grids", testGrids},
 		{"TellingWhatHappened", testTellingWhatHappened},

@@ -10,7 +10,9 @@ function Form() {
   const [size, setSize] = useState("M4");
   const [finish, setFinish] = useState("Raw");
   const [country, setCountry] = useState(null);
+  const [tools, setTools] = useState(["Saw"]);
   window.state = { size, finish, country };
+  window.tools = tools;
   const late = ({ target: { value } }) => setTimeout(() => setFinish(value), 250);
   return h("div", null,
     h(TextField, { select: true, label: "Size", value: size, onChange: (e) => setSize(e.target.value) }, items("M4", "M6")),
@@ -19,6 +21,10 @@ function Form() {
     h(Autocomplete, {
       options: ["Nepal", "Norway"], value: country, onChange: (_, value) => setCountry(value),
       renderInput: (props) => h(TextField, { ...props, label: "Country" }),
+    }),
+    h(Autocomplete, {
+      multiple: true, options: ["Saw", "Drill", "File"], value: tools, onChange: (_, value) => setTools(value),
+      renderInput: (props) => h(TextField, { ...props, label: "Tools" }),
     }));
 }
 createRoot(document.body.appendChild(document.createElement("div"))).render(h(Form));

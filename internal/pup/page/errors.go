@@ -59,7 +59,7 @@ var hints = map[verb.Code]string{
 	codes.ElementChanged:   "Nothing was done. Take a new snapshot, and use a ref from it.",
 	codes.DropRefused:      "The page takes no drop there. Take a snapshot, and try another element or an edge.",
 	codes.ElementCovered:   "Nothing was done. Dismiss or use what covers it first.",
-	codes.ElementHidden:    "Nothing was done. Open the menu, tab or section that holds it first.",
+	codes.ElementHidden:    "Nothing was done. Open the menu, tab or section that holds it first. Some menus open on hover.",
 	codes.ElementDisabled:  "Nothing was done. The page may want other fields filled first.",
 	codes.ElementMoving:    "Nothing was done. Try again when it has come to rest.",
 	codes.WrongElement:     "Nothing was done. Take a snapshot to find the right element.",

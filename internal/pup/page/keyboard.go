@@ -1,6 +1,7 @@
 package page
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"runtime"
@@ -13,7 +14,7 @@ import (
 
 // field is a focused field, as beginTyping describes it.
 type field struct {
-	Kind     string `json:"kind"` // plain, picked, code, rich or sink
+	Kind     string `json:"kind"` // plain, picked, code, rich or terminal
 	Secret   bool   `json:"secret"`
 	Empty    bool   `json:"empty"`
 	Selected bool   `json:"selected"` // the selection or caret is already where it is wanted
@@ -23,6 +24,7 @@ type textRequest struct {
 	ID      int    `json:"id,omitempty"`
 	Text    string `json:"text"`
 	Replace bool   `json:"replace"`
+	Clear   bool   `json:"clear,omitempty"`
 }
 
 // Fill replaces what a field holds. It returns the field's value if the page made it differ from text.
@@ -48,7 +50,7 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 	var f field
 	err := t.withElement(ctx, e, toEdit, func(n node, _ int) (err error) {
 		doc = n.doc
-		if f, err = ask[field](ctx, doc, "beginTyping", textRequest{ID: n.id, Replace: replace}); err != nil {
+		if f, err = ask[field](ctx, doc, "beginTyping", textRequest{ID: n.id, Replace: replace, Clear: replace && text == ""}); err != nil {
 			return err
 		}
 		return t.requireFrameFocus(ctx, n)
@@ -80,6 +82,7 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 type reading struct {
 	Value *string `json:"value"`
 	Holds bool    `json:"holds"`
+	Doubt string  `json:"doubt"` // why the page may not keep it
 }
 
 const unverifiedText = "The text was entered, but this editor cannot be read back."
@@ -114,13 +117,16 @@ func (t *Tab) readEditor(ctx context.Context, doc *document, text string, replac
 // readBack refuses a field that does not hold what was entered. It gives the value of one that formatted it.
 func (t *Tab) readBack(ctx context.Context, doc *document, f field, text string, replace bool) (*string, error) {
 	read, err := ask[reading](ctx, doc, "readBack", textRequest{Text: text, Replace: replace})
+	if read.Doubt != "" {
+		t.noteUnverified(read.Doubt)
+	}
 	switch {
 	case tookEffect(err):
 		return nil, nil
 	case err != nil:
 		return nil, err
 	case read.Value == nil:
-		t.noteUnverified(unverifiedText)
+		t.noteUnverified(cmp.Or(read.Doubt, unverifiedText))
 		return nil, nil
 	case f.Secret:
 		t.host.Secrets.Add(*read.Value)
@@ -161,7 +167,9 @@ func (t *Tab) edit(ctx context.Context, doc *document, f field, text string, rep
 	case text == "":
 		return t.press(ctx, Chord{key: mustKey("Backspace")})
 	}
-	return deliver(ctx, cdp.InputInsertText.Start(t.session, cdp.Text{Text: text}))
+	// Many searches and checks run when a key comes up. A keyboard on a screen sends this one after its text.
+	released := cdp.KeyEvent{Type: "keyUp", Key: "Unidentified", KeyCode: 229}
+	return deliver(ctx, cdp.InputInsertText.Start(t.session, cdp.Text{Text: text}), cdp.InputKey.Start(t.session, released))
 }
 
 // moveCaret presses a shortcut, since an editor keeps a selection of its own, which nothing else is sure to move.

@@ -20,6 +20,7 @@ type list struct {
 	Search int      `json:"search"` // its search field, or 0
 	Opener int      `json:"opener"`
 	Labels []string `json:"labels"`
+	Held   []bool   `json:"held"` // by label: the list already shows it as chosen
 }
 
 // Select chooses options by label or value. A native list is set directly, since the browser would
@@ -30,7 +31,7 @@ func (t *Tab) Select(ctx context.Context, e Element, values []string) ([]string,
 		var doc *document
 		err := t.withElement(ctx, e, toSelect, func(n node, attempt int) (err error) {
 			doc = n.doc
-			if l, err = ask[list](ctx, doc, "choose", chooseRequest{n.id, values}); err != nil || l.Native || l.Open {
+			if l, err = ask[list](ctx, doc, "choose", chooseRequest{n.id, values}); err != nil || l.Native || l.Open || l.Held[i] {
 				return err
 			}
 			return t.click(ctx, node{doc, l.Opener}, attempt, leftClick)
@@ -46,6 +47,8 @@ func (t *Tab) Select(ctx context.Context, e Element, values []string) ([]string,
 				return nil, err
 			}
 			return l.Labels, t.confirmChoice(ctx, doc, l.Labels)
+		case l.Held[i]:
+			continue
 		}
 		if err := t.clickOption(ctx, l.Labels[i], node{doc, l.Search}); err != nil {
 			return nil, err
@@ -70,17 +73,34 @@ func (t *Tab) confirmChoice(ctx context.Context, doc *document, labels []string)
 	return nil
 }
 
-// clickOption clicks an option of a list that a page draws itself. If it has a search field, a missing option is searched for.
+// clickOption clicks an option of a list that a page draws itself, unless that would take it out of the choice.
 func (t *Tab) clickOption(ctx context.Context, label string, search node) error {
 	option := Element{Label: label}
-	if _, err := t.find(ctx, option, toChoose); search.id != 0 && err != nil {
-		if _, err := t.Fill(ctx, t.elementFor(search), label); err != nil {
+	if _, err := t.find(ctx, option, toChoose); err != nil {
+		if err := t.seekOption(ctx, label, search); err != nil {
 			return err
 		}
 	}
-	err := t.withElement(ctx, option, toChoose, func(n node, attempt int) error { return t.click(ctx, n, attempt, leftClick) })
+	err := t.withElement(ctx, option, toChoose, func(n node, attempt int) error {
+		if chosen, err := ask[bool](ctx, n.doc, "isAmongChosen", byID{n.id}); chosen || err != nil {
+			return err
+		}
+		return t.click(ctx, n, attempt, leftClick)
+	})
 	if verb.HasCode(err, codes.ElementNotFound) {
 		return &refusal{Code: codes.OptionNotFound, Message: fmt.Sprintf("the list was opened, but shows no option %q", label)}
 	}
+	return err
+}
+
+// seekOption types an option into the list's search field, or with no such field pages through the list.
+func (t *Tab) seekOption(ctx context.Context, label string, search node) error {
+	if search.id == 0 {
+		return tell(ctx, search.doc, "seekOption", query{Label: label})
+	}
+	var earlier string
+	t.mu.Change(func() { earlier = t.report.Unverified })
+	defer t.noteUnverified(earlier) // what counts is the choice, and not the search
+	_, err := t.Fill(ctx, t.elementFor(search), label)
 	return err
 }

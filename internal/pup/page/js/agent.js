@@ -5,7 +5,7 @@ const methods = {
   aim, aimAndExpect, expectPointer, outOfFrame, reveal, scrollResult, viewportMiddle, watchScroll,
   acceptsDrop, animationsEnded, atEdge, endDrop, watchDrop,
   beginPress, beginTyping, pasteInEditor, pick, readBack, readEditor, requireFocus, selectionSettled,
-  checkbox, choose, confirmChoice, fileInput,
+  checkbox, choose, confirmChoice, fileInput, isAmongChosen, seekOption,
   clearPasswords, enterLogin, loginButton, loginForm,
   snapshot: (/** @type {Parameters<typeof snapshot>[0]} */ request) => ({ lines: snapshot(request), secrets: secretsInPage() }),
   markdown: (/** @type {Parameters<typeof markdown>[0]} */ request) => ({ lines: markdown(request), secrets: secretsInPage() }),

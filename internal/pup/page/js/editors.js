@@ -20,6 +20,13 @@ function editorAround(field) {
   return outer.find((box) => box.querySelector(EDITOR_LINES)) ?? outer.find((box) => box.clientWidth > 40 && box.clientHeight > 10) ?? null;
 }
 
+/** @param {Element} field @returns {Element | undefined} the field of the editor that a library has put after one that it hid */
+function editorInPlaceOf(field) {
+  const next = field instanceof HTMLTextAreaElement && !field.checkVisibility() ? field.nextElementSibling : null;
+  const isEditor = (/** @type {Element} */ e) => e.checkVisibility() && (isEditingHost(e) || (isKeySink(e) && drawnText(e) !== null));
+  return next ? descendants(next).find(isEditor) : undefined;
+}
+
 /** @param {Element} field @returns {string | null} the lines that the editor of a key sink has drawn; null for any other field */
 function drawnText(field) {
   const lines = isKeySink(field) ? [...(editorAround(field)?.querySelectorAll(EDITOR_LINES) ?? [])] : [];

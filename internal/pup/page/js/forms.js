@@ -6,11 +6,13 @@ const isPicked = (element) =>
 
 /** @param {Element} element @returns {Element} the field that text for element goes into */
 function fieldFor(element) {
-  const field = controlIn(element, isEditable) ?? closest(element, isEditingHost);
-  if (!field) throw new Refusal("wrong_element", `${describe(element)} takes no text`);
-  if (!isKeySink(field)) requireVisible(field);
+  const named = controlIn(element, isEditable) ?? closest(element, isEditingHost);
+  const instead = roleOf(element) === "slider" ? "; press its arrow keys, or drag it" : "";
+  if (!named) throw new Refusal("wrong_element", `${describe(element)} takes no text${instead}`);
+  const field = editorInPlaceOf(named) ?? named;
+  if (!isKeySink(field) || !field.checkVisibility()) requireVisible(field);
   requireEnabled(field);
-  if (isReadOnly(field)) throw new Refusal("element_disabled", `${describe(field)} is read-only`, true);
+  if (isReadOnly(field)) throw new Refusal("element_disabled", `${describe(field)} is read-only; if it opens a picker, click it`, true);
   return field;
 }
 
@@ -50,17 +52,18 @@ function takeFocus(element) {
 
 /**
  * Focuses a field and guards the keys that follow.
- * @param {{id: number, replace: boolean}} request replace selects what it holds; otherwise the caret goes to its end
- * @returns {Promise<{kind: "plain" | "picked" | "code" | "rich" | "sink", secret: boolean, empty: boolean, selected: boolean}>}
+ * @param {{id: number, replace: boolean, clear?: boolean}} request replace selects what it holds; otherwise the caret goes to its end
+ * @returns {Promise<{kind: "plain" | "picked" | "code" | "rich" | "terminal", secret: boolean, empty: boolean, selected: boolean}>}
  */
-async function beginTyping({ id, replace }) {
+async function beginTyping({ id, replace, clear }) {
   const field = fieldFor(elementOf(id));
   const kind =
     isPicked(field) ? "picked"
     : isCodeEditor(field) ? "code"
-    : isKeySink(field) ? "sink"
+    : isKeySink(field) ? "terminal"
     : isTextField(field) ? "plain"
     : "rich";
+  if (kind === "terminal" && clear) throw new Refusal("wrong_element", "a terminal holds no text to clear; press the keys that do that");
   takeFocus(field);
   // Editors, and fields with a mask, place their own caret just after they get the focus.
   await nextTask();
@@ -69,7 +72,8 @@ async function beginTyping({ id, replace }) {
   if (selected && replace) field.select();
   else if (selected) field.setSelectionRange(field.value.length, field.value.length);
   expectKeys(field, true);
-  return { kind, secret: isSecret(field), empty: !isKeySink(field) && textIn(field) === "", selected };
+  // A terminal would hand the keys that move a caret to its program, as commands.
+  return { kind, secret: isSecret(field), empty: !isKeySink(field) && textIn(field) === "", selected: selected || kind === "terminal" };
 }
 
 /** Gives an editor the time to notice its new selection. */
@@ -96,20 +100,31 @@ function isRenderingOf(value, text) {
   return wanted === "" ? squeeze(value) === squeeze(text) : got === wanted || (got.length > 500 && wanted.includes(got));
 }
 
+/** @param {Element} field @param {boolean} replace @returns {string} why the page may not take what the field now holds */
+function doubtAbout(field, replace) {
+  if (isKeySink(field)) return replace ? "The text was added to whatever the terminal's line held, and cannot be read back." : "";
+  const amount = parseFloat(textIn(field));
+  if (field.matches(":out-of-range") || amount > parseFloat(field.ariaValueMax ?? "") || amount < parseFloat(field.ariaValueMin ?? "")) {
+    return "The value is outside the field's range, so the page may change or refuse it.";
+  }
+  const offersOptions = roleOf(field) === "combobox" && field.ariaExpanded === "true";
+  return offersOptions ? "The field has opened a list, and nothing is chosen in it. If the page needs a choice, use select." : "";
+}
+
 /**
  * Reads back the field that was typed in. Editors draw late, so it looks more than once.
  * @param {{text: string, replace: boolean}} request
- * @returns {Promise<{value: string | null, holds: boolean}>} a null value cannot be read
+ * @returns {Promise<{value: string | null, holds: boolean, doubt: string}>} a null value cannot be read
  */
 async function readBack({ text, replace }) {
   for (let look = 0; ; look++) {
     const active = focused();
     const field = active && replaces(typingIn, active) ? active : typingIn;
-    if (isKeySink(field) && field.isConnected) return { value: null, holds: true };
+    if (isKeySink(field) && field.isConnected) return { value: null, holds: true, doubt: doubtAbout(field, replace) };
     const value = textIn(field);
     const alike = isTextField(field) ? isFormatOf : isRenderingOf;
     const holds = !replace || value === text || (!isSecret(field) && alike(value, text));
-    if (holds || look === 6) return { value, holds };
+    if (holds || look === 6) return { value, holds, doubt: doubtAbout(field, replace) };
     await nextFrame();
   }
 }

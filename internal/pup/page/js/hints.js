@@ -17,7 +17,7 @@ function captionOf(field) {
     if (box.matches(ROWS)) return "";
     const before = box.previousElementSibling;
     if (before?.matches("input, select, textarea, button") || before?.querySelector("input, select, textarea")) return "";
-    const text = before ? contentOf(before) : "";
+    const text = before && before.ariaHidden !== "true" ? contentOf(before) : ""; // an editor hides its line numbers so
     if (text) return text.length < 40 ? text : "";
   }
   return "";
@@ -31,7 +31,10 @@ function shapeHint(shape) {
   const group = closest(shape, (e) => e instanceof SVGGElement && e.textContent.trim() !== "");
   const own = shape.parentElement === group ? "" : longestClass(shape.parentElement);
   const kind = own.length > longestClass(shape).length ? own : longestClass(shape);
-  return group && group.textContent.length < 40 ? `${group.textContent}: ${kind}` : "";
+  if (!group || group.textContent.length >= 40) return "";
+  // Several labels of one kind are those of other shapes: the group is the whole diagram.
+  const labels = new Set([...group.querySelectorAll("text")].filter((text) => text.textContent).map((text) => text.parentElement));
+  return new Set([...labels].map(longestClass)).size < labels.size ? "" : `${group.textContent}: ${kind}`;
 }
 
 /** @param {Element} element @returns {string} empty if the page offers nothing */

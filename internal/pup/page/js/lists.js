@@ -3,8 +3,17 @@
 /** How long a page may take to show a choice. Controlled components first put the old one back. */
 const CHOICE_MS = 1500;
 
-/** The list that is being chosen in, and what it showed before. @type {{list: Element, before: string, twin?: HTMLSelectElement}} */
-let choice = { list: rootElement(), before: "" };
+/**
+ * @typedef {object} Choice
+ * @property {Element} list the one that is being chosen in
+ * @property {string[]} before what it showed
+ * @property {HTMLSelectElement} [twin] the native list that holds its value
+ * @property {Set<Element>} [earlier] what was in sight before it was opened
+ * @property {number} [madeAt] when an option was clicked
+ */
+
+/** @type {Choice} */
+let choice = { list: rootElement(), before: [] };
 
 /** @param {HTMLSelectElement} list @returns {Element | undefined} what a library draws in place of a list that it has hidden */
 function widgetOf(list) {
@@ -39,7 +48,7 @@ function optionFor(list, value) {
   return matches[0];
 }
 
-/** @typedef {{native: boolean, open: boolean, search: number, opener: number, labels: string[]}} List */
+/** @typedef {{native: boolean, open: boolean, search: number, opener: number, labels: string[], held: boolean[]}} List */
 
 /** @param {{id: number, values: string[]}} request @returns {List} a native list is set; any other is only described */
 function choose({ id, values }) {
@@ -59,28 +68,42 @@ function choose({ id, values }) {
   list.focus();
   if (list.multiple) for (const option of list.options) option.selected = chosen.includes(option);
   else chosen[0].selected = true;
-  choice = { list, before: "", twin: list };
+  choice = { list, before: [], twin: list };
   announceChange(list);
   guard.result.arrived = true;
-  return { native: true, open: false, search: 0, opener: 0, labels };
+  return { native: true, open: false, search: 0, opener: 0, labels, held: [] };
 }
 
 /** @param {Element} element @param {string[]} labels @param {HTMLSelectElement} [twin] the hidden list behind it @returns {List} */
 function drawnList(element, labels, twin) {
   const list = twin ? (controlIn(element, (e) => roleOf(e) === "combobox") ?? element) : element;
   const showsOptions = roleOf(list) === "listbox" && descendants(list).some((e) => SUITS.option(e) && isVisible(e));
-  choice = { list, before: shownChoice(list), twin };
+  const open = list.ariaExpanded === "true" || showsOptions;
+  const mayBeFading = performance.now() - (choice.madeAt ?? Infinity) < CHOICE_MS; // or open, after a call that chose nothing
+  const stillOpen = choice.list === list && (open || mayBeFading);
+  choice = { list, before: shownChoice(list), twin, earlier: stillOpen ? choice.earlier : open ? undefined : inSight(rootElement()) };
   const search = isEditable(list) && !isReadOnly(list) ? numberOf(list) : 0;
-  return { native: false, open: list.ariaExpanded === "true" || showsOptions, search, opener: numberOf(element), labels };
+  return { native: false, open, search, opener: numberOf(element), labels, held: labels.map((label) => hasTag(list, label)) };
 }
 
-/** The text of a closed list. One that is a search field shows the choice beside itself. @param {Element} list */
+/** The texts of a closed list. One that is a search field shows the choice beside itself. @param {Element} list @returns {string[]} */
 function shownChoice(list) {
   let box = list;
   for (let outer; isEditable(list) && (outer = box.parentElement) && outer.clientHeight < 100; box = outer) {
     if (outer.querySelectorAll("[role=combobox]").length > 1) break;
   }
-  return squeeze(`${isEditable(list) ? textIn(list) : ""} ${contentOf(box, box.querySelector("[role=listbox]") ?? undefined)}`);
+  /** @param {Node} node @returns {string[]} */
+  const textsIn = (node) => {
+    if (node instanceof Text) return [node.data];
+    if (!(node instanceof Element) || UNRENDERED.has(node.localName)) return [];
+    if (node === list && isEditable(list)) return [textIn(list)];
+    // What is announced to screen readers names the option that was clicked, whether or not it was kept.
+    const isAside = node.matches(`[role=listbox], select, [aria-hidden=true]`) || (node.matches(LIVE_REGIONS) && node.clientWidth < 3);
+    if (node !== box && !contains(node, list) && (isAside || !isVisible(node))) return [];
+    const texts = childrenOf(node).flatMap(textsIn).filter(squeeze);
+    return texts.length ? texts : [node === list ? contentOf(node) : statedName(node, true) || contentOf(node)];
+  };
+  return textsIn(box).map(squeeze).filter(Boolean);
 }
 
 /** A framework may put a new list in the place of the old. @param {HTMLSelectElement} list */
@@ -93,18 +116,25 @@ function currentList(list) {
 /** Waits for the list to show a choice. @param {{values: string[]}} request @returns {Promise<boolean>} false if that cannot be told */
 async function confirmChoice({ values }) {
   const { list, before, twin } = choice;
+  choice.madeAt = performance.now();
   const wanted = values.map((value) => plainName(squeeze(value)));
+  const mentions = (/** @type {string[]} */ texts) => wanted.every((value) => texts.join(" ").toLowerCase().includes(value));
+  const names = (/** @type {string[]} */ texts) =>
+    wanted.every((value) => [texts.join(" "), ...texts].flatMap((text) => [text, ...text.split(", ")]).map(plainName).includes(value));
   for (const began = performance.now(); ; await nextChange()) {
     const native = twin && currentList(twin);
     if (twin ? !native : !list.isConnected) return false;
-    const isChosen = (/** @type {Element} */ e) => SUITS.option(e) && e.ariaSelected === "true";
+    const isChosen = (/** @type {Element} */ e) => e.ariaSelected === "true" && SUITS.option(e) && belongsToList(e);
     const selected = native ? [...native.selectedOptions] : descendants(document).filter(isChosen);
-    const shown = native ? valueShown(native) : roleOf(list) === "listbox" ? "" : shownChoice(list);
-    const isSelected = (/** @type {string} */ value) => selected.some((option) => plainName(nameOf(option)) === value);
-    if (wanted.every((value) => isSelected(value) || (!native && shown.toLowerCase().includes(value)))) return true;
-    if (!native && shown !== before) return false; // it shows the choice in words of its own
+    if (wanted.every((value) => selected.some((option) => plainName(nameOf(option)) === value))) return true;
+    const shown = native ? [valueShown(native)] : roleOf(list) === "listbox" ? [] : shownChoice(list);
+    const changed = !native && String(shown) !== String(before);
+    if (!native && (names(shown) || (changed && mentions(shown) && !mentions(before)))) return true;
+    const tookItOut = names(before);
+    if (changed && !tookItOut) return false; // it shows the choice in words of its own
     if (performance.now() - began < CHOICE_MS && timersRun) continue;
-    if (!native && roleOf(list) !== "combobox") return false;
-    throw new Refusal("value_rejected", `the page did not keep the choice: ${describe(native ?? list)} shows ${JSON.stringify(shown)}`);
+    if (!native && !tookItOut && (roleOf(list) !== "combobox" || mentions(shown))) return false;
+    const showing = JSON.stringify(shown.join(" "));
+    throw new Refusal("value_rejected", `the page did not keep the choice: ${describe(native ?? list)} shows ${showing}`);
   }
 }

@@ -31,18 +31,11 @@ function select(selector) {
   }
 }
 
-/** Lists that a page draws itself do not always give their options a role. @param {Element} element */
-const couldBeOption = (element) =>
-  SUITS.option(element) ||
-  (!CONTROLS.has(roleOf(element)) && !element.closest("a[href], button, [role=combobox]") &&
-    (element.closest("[role=listbox], [role=menu], [role=option]") !== null || getComputedStyle(element).cursor === "pointer"));
-
 /**
  * Ranks how well an element answers to a label: 1 is best, and 0 is not at all.
  * @param {Element} element @param {string} label @param {Purpose} purpose
  */
 function rankByLabel(element, label, purpose) {
-  if (purpose === "option" && !couldBeOption(element)) return 0;
   const role = roleOf(element);
   const name = role || element.hasAttribute("aria-label") || element.hasAttribute("title") ? nameOf(element, role) : "";
   const plain = plainName(label);
@@ -53,9 +46,26 @@ function rankByLabel(element, label, purpose) {
   // The raw text costs little, and rules out most of a page.
   const [text, lower] = [element.textContent, label.toLowerCase()];
   const couldBe =
-    text.length < label.length + 2000 && !UNRENDERED.has(element.localName) && text.toLowerCase().includes(lower.split(" ")[0]);
+    text.length < label.length + 2000 && !UNRENDERED.has(element.localName) && text.toLowerCase().includes((plain || lower).split(" ")[0]);
   const content = couldBe ? contentOf(element).toLowerCase() : "";
   return content === lower || (plain && plainName(content) === plain) ? 6 : 0;
+}
+
+/** rankByLabel, with what sets equals apart for a purpose. @param {Element} element @param {string} label @param {Purpose} purpose */
+function rankFor(element, label, purpose) {
+  const rank = rankByLabel(element, label, purpose);
+  if (rank && purpose === "option") return rankAsOption(element, rank);
+  // An open list often has the name of the field that opened it.
+  return rank && purpose === "select" && roleOf(element) === "listbox" ? rank + 0.25 : rank;
+}
+
+/** Grids draw a frozen cell twice, one on the other. @param {Element} element @param {Element[]} others */
+function liesUnderItsCopy(element, others) {
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const hit = elementAt(x + width / 2, y + height / 2);
+  const isCopy = (/** @type {Element} */ other) =>
+    other !== element && other.matches(GRID_CELLS) && other.ariaColIndex === element.ariaColIndex && topOf(other) === topOf(element);
+  return element.ariaColIndex !== null && others.some((other) => isCopy(other) && contains(other, hit));
 }
 
 /**
@@ -72,7 +82,7 @@ function locate({ selector, label, purpose }) {
   const wanted = squeeze(label ?? "");
   const root = liveRoot();
   const ranked = (selector ? select(selector) : descendants(document))
-    .map((element) => ({ element, rank: selector ? 1 : rankByLabel(element, wanted, purpose) }))
+    .map((element) => ({ element, rank: selector ? 1 : rankFor(element, wanted, purpose) }))
     .filter(({ rank }) => rank)
     .map(({ element, rank }) => {
       if (purpose === "select" && element instanceof HTMLSelectElement && widgetOf(element)) return { element, rank: rank - 0.5 };
@@ -86,6 +96,7 @@ function locate({ selector, label, purpose }) {
     const wrappers = new Set();
     for (const element of best) closest(parentOf(element), (outer) => wrappers.has(outer) || !wrappers.add(outer));
     best = best.filter((element) => !wrappers.has(element));
+    if (best.length > 1 && best.length < 5) best = best.filter((element, _, all) => !liesUnderItsCopy(element, all));
   }
   const some = best.slice(0, 5);
   const ids = some.length > 1 ? refsFor(some.map((element) => ({ element, name: nameOf(element) }))) : some.map(numberOf);

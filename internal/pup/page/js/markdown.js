@@ -36,7 +36,7 @@ function toMarkdown(node, around) {
   const code = node.matches(".cm-content") ? textIn(node) : codeDrawnIn(node);
   if (code !== null) return fenced(code);
   const rows = drawnRows(node).map(({ cells }) => cells.map((cell) => cellToMarkdown(cell, style)));
-  if (rows.length) return paragraph(rowsToMarkdown(rows));
+  if (rows.length) return paragraph(rowsToMarkdown(rows)) + besideRows(node).map((child) => toMarkdown(child, style)).join("");
   if (isTextField(node) || node instanceof HTMLSelectElement) return ` ${unmarked(valueShown(node))} `;
   if (node instanceof HTMLTableElement && node.rows.length > 1 && !node.querySelector("table, iframe")) {
     return paragraph(tableToMarkdown(node));

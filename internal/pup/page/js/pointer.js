@@ -17,12 +17,21 @@ function visibleBoxOf(element) {
   return clip !== "auto" || clipPath !== "none" || opacity === "0" || width < 2 || height < 2 ? parentOf(element) : null;
 }
 
+/** A list that is a search field draws its choice over that field. @param {Element} target @param {Element} hit */
+function isOnFaceOfList(target, hit) {
+  if (!(target instanceof HTMLInputElement) || roleOf(target) !== "combobox") return false;
+  const face = closest(target, (box) => contains(box, hit));
+  const isOneLine = face !== null && face !== document.body && face.getBoundingClientRect().height < 2 * target.offsetHeight;
+  return isOneLine && hit.getBoundingClientRect().height < 2 * target.offsetHeight && !inNestedControl(face, hit);
+}
+
 /** Whether a press on hit counts as one on target. @param {Element} target @param {Element | null} hit */
 function reaches(target, hit) {
   if (!hit) return false;
   if (contains(target, hit)) return true;
   const face = visibleBoxOf(target);
   if (face && contains(face, hit)) return !inNestedControl(face, hit);
+  if (isOnFaceOfList(target, hit)) return true;
   const pressed = closest(hit, (e) => e instanceof HTMLLabelElement || CONTROLS.has(roleOf(e)));
   if (pressed instanceof HTMLLabelElement && pressed.control === target) return true;
   // The parts of a control often let the pointer through to the control.

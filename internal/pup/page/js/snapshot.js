@@ -90,7 +90,7 @@ function gather(node, into, around) {
   const rows = /grid|table/.test(role) ? drawnRows(node) : [];
   if (node instanceof HTMLSelectElement) inner.add(optionsOf(node));
   else if (rows.length) inner.add(rows.map((row) => gridRow(row, inside)));
-  else for (const child of children) gather(child, inner, inside);
+  for (const child of node instanceof HTMLSelectElement ? [] : rows.length ? besideRows(node) : children) gather(child, inner, inside);
   into.add(itemsFor(node, role, inner, clickable || scrolls));
 }
 

@@ -1,0 +1,90 @@
+//go:build linux
+
+package pup_test
+
+import "deskhand/e2e/harness"
+
+func testDrawnLists(b *browser) {
+	b.run("options with no role, and namesakes elsewhere", `
+		<a href=# onclick="wrong = true">number</a><button id=kind onclick="setTimeout(() => menu.hidden = false, 50)">text</button>
+		<div id=menu hidden onclick="kind.textContent = event.target.textContent; hidden = true"><a href=#>text</a> <a href=#>number</a></div>
+		<ul role=listbox><li role=option aria-selected=true onclick="wrong = true">Brass</ul>
+		<button role=combobox aria-expanded=false aria-label=Metal onclick="metals.hidden = false">Steel</button>
+		<div id=metals hidden onclick="hidden = true"><div>Steel</div><div>Brass</div></div><script>wrong = false</script>`, func(b *browser) {
+		b.do("select", args{"selector": "#kind", "values": "number"})
+		b.try("select", args{"label": "Metal", "values": "Brass"}).Refused("value_rejected", "Steel")
+		b.expect("[kind.textContent, wrong]", []any{"number", false})
+	})
+	b.run("a choice that is announced, but not kept", `<div><span id=said aria-live=polite
+		style="position:absolute;width:1px;height:1px;overflow:hidden"></span><span>M10</span>
+		<input role=combobox aria-label=Size aria-expanded=false onclick="sizes.hidden = false"></div>
+		<div style="height:200px"><div role=listbox id=sizes hidden onclick="said.textContent = event.target.textContent + ' selected';
+		hidden = true"><p role=option>M1<p role=option>M4</div></div>`, func(b *browser) {
+		b.try("select", args{"label": "Size", "values": "M4"}).Refused("value_rejected", "M10")
+		harness.Contains(b.t, b.do("select", args{"label": "Size", "values": "M1"}).Get("unverified").(string), "not seen to keep")
+	})
+	b.run("a virtual list, under its own choice", `<div style="position:relative;width:200px" onclick="popup.hidden = false; draw()">
+		<span><input role=combobox readonly aria-label=Part aria-expanded=false style="width:190px"></span>
+		<span id=face style="position:absolute;inset:0">Part 1</span></div>
+		<div id=popup hidden><div role=listbox style="height:0;overflow:hidden"><div role=option>Part 40</div></div>
+		<div id=pane style="height:100px;overflow:hidden" onscroll="draw()"><div style="height:1000px"><div id=rows style="position:sticky;top:0"
+		onclick="face.textContent = event.target.textContent; popup.hidden = true"></div></div></div></div>
+		<script>draw = () => rows.innerHTML = [0, 1, 2, 3, 4].map(i => '<div style="height:20px">Part ' + (i + pane.scrollTop / 20 | 0) +
+		'</div>').join('')</script>`, func(b *browser) {
+		lacks(b.t, string(b.do("select", args{"label": "Part", "values": "Part 40"}).Raw), "unverified")
+		b.expect("face.textContent", "Part 40")
+	})
+	b.run("what is chosen stays chosen", `<button role=combobox aria-label=Tags aria-expanded=false
+		onclick="tags.hidden = false; ariaExpanded = true">Some</button><div role=listbox id=tags aria-label=Tags aria-multiselectable=true hidden
+		onclick="event.target.ariaSelected = event.target.ariaSelected !== 'true'"><p role=option aria-selected=true>a<p role=option>b</div>`,
+		func(b *browser) {
+			b.do("select", args{"label": "Tags", "values": []string{"a", "b"}})
+			b.expect("[...tags.children].map(option => option.ariaSelected)", []string{"true", "true"})
+		})
+}
+
+func testWidgets(b *browser) {
+	b.run("a search that runs when a key comes up", `<input aria-label=Filter onkeyup="sought = value">`, func(b *browser) {
+		b.do("fill", args{"label": "Filter:", "text": "bolt"})
+		b.expect("sought", "bolt")
+	})
+	b.run("text that the page may not keep", `<input aria-label=Count role=spinbutton aria-valuemax=10>
+		<input aria-label=City role=combobox oninput="ariaExpanded = true">`, func(b *browser) {
+		lacks(b.t, string(b.do("fill", args{"label": "Count", "text": "10"}).Raw), "unverified")
+		harness.Contains(b.t, b.do("fill", args{"label": "Count", "text": "50"}).Get("unverified").(string), "range")
+		harness.Contains(b.t, b.do("fill", args{"label": "City", "text": "Oslo"}).Get("unverified").(string), "nothing is chosen")
+	})
+	b.run("a terminal gets only the text", `<div class=xterm><textarea aria-label=Shell style="opacity:0"
+		onkeydown="sent += event.ctrlKey ? '^' : ''" oninput="sent += value; value = ''"></textarea></div><script>sent = ''</script>`,
+		func(b *browser) {
+			b.do("type", args{"label": "Shell", "text": "ls"})
+			harness.Contains(b.t, b.do("fill", args{"label": "Shell", "text": " -l"}).Get("unverified").(string), "added to")
+			b.try("fill", args{"label": "Shell", "text": ""}).Refused("wrong_element", "terminal")
+			b.expect("sent", "ls -l")
+		})
+	b.run("an editor in the place of a field", `<label for=notes>Notes</label><textarea id=notes hidden></textarea>
+		<div><div id=editor contenteditable>old</div></div>`, func(b *browser) {
+		b.do("fill", args{"selector": "#notes", "text": "new"})
+		b.expect("editor.textContent", "new")
+	})
+	b.run("text, named with a colon", `<span onclick="opened = true">motor</span>`, func(b *browser) {
+		b.do("click", args{"label": "motor:"})
+		b.expect("opened", true)
+	})
+	b.run("a grid with frozen copies, and a pager", `<style>td, th { width: 80px } table { position: absolute; top: 0 }</style>
+		<div role=grid style="position:relative;padding-top:90px"><table role=presentation>
+		<tr role=row aria-rowindex=1><th role=row aria-colindex=1><th role=columnheader aria-colindex=2>Qty
+		<tr role=row aria-rowindex=2><td role=gridcell aria-colindex=1>bolt<td role=gridcell aria-colindex=2>4</table>
+		<table role=presentation onclick="frozen = true"><tr role=row aria-rowindex=1><th role=row aria-colindex=1>&nbsp;
+		<tr role=row aria-rowindex=2><td role=gridcell aria-colindex=1>bolt</table><div><button>Next</button></div></div>`, func(b *browser) {
+		harness.Contains(b.t, b.snapshot(args{}), `row " | Qty"`, `row "bolt | 4"`, `button "Next"`)
+		harness.Contains(b.t, b.do("text", args{}).Get("text").(string), "| | Qty |\n| --- | --- |\n| bolt | 4 |", "Next")
+		b.do("click", args{"label": "bolt"})
+		b.expect("frozen", true)
+	})
+	b.run("hints are not the words of other things", `<div><div aria-hidden=true>1 2 3</div><div class=source contenteditable></div></div>
+		<svg><g><path class=wire d="M0 0L50 50" stroke=red onclick=""/><g class=node><text y=20>in</text></g>
+		<g class=node><text y=60>out</text></g></g></svg>`, func(b *browser) {
+		harness.Contains(b.t, b.snapshot(args{}), `[hint="source"]`, `[hint="wire"]`)
+	})
+}
