@@ -67,6 +67,27 @@ func testWidgets(b *browser) {
 		b.do("fill", args{"selector": "#notes", "text": "new"})
 		b.expect("editor.textContent", "new")
 	})
+	b.run("a field that wants a click", `<input id=tag aria-label=Tag onfocus="window.editing || blur()"
+		onclick="editing = true; focus()">`, func(b *browser) {
+		b.do("fill", args{"label": "Tag", "text": "draft"})
+		b.expect("tag.value", "draft")
+	})
+	b.run("what is hidden names its menu", `<ul><li><a href=#>View</a><ul hidden><li><a href=#>Zoom</a></ul></ul>`, func(b *browser) {
+		b.runsOut("click", args{"label": "Zoom"}, "element_hidden", `under a "View"`)
+	})
+	b.run("an editor is its text, and a shape its id", `<div><div><b id=count>[*]</b><pre id=code contenteditable>run()</pre></div>
+		<div><b>[1]</b><pre contenteditable>stop()</pre></div></div><svg>
+		<g id=9f3a61c0><rect width=40 height=20 onclick="hit = parentNode.id" /><text id=title y=40>old</text></g>
+		<g id=n2><rect x=60 width=40 height=20 onclick="" /><text id=slot x=60 y=40>other</text></g></svg>`, func(b *browser) {
+		editor, shape, place := b.ref("run()"), b.ref(`hint="old`), b.ref(`hint="other`)
+		b.do("eval", args{"js": "count.textContent = '[2]'; title.textContent = 'new'"})
+		b.do("click", args{"ref": editor})
+		b.do("click", args{"ref": shape})
+		b.expect("hit", "9f3a61c0")
+		b.do("eval", args{"js": "count.textContent = '[7]'; code.textContent = 'other()'; slot.textContent = 'next'"})
+		b.try("click", args{"ref": place}).Refused("element_changed")
+		b.try("click", args{"ref": editor}).Refused("element_changed")
+	})
 	b.run("text, named with a colon", `<span onclick="opened = true">motor</span>`, func(b *browser) {
 		b.do("click", args{"label": "motor:"})
 		b.expect("opened", true)

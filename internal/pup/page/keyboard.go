@@ -48,9 +48,14 @@ func (t *Tab) Type(ctx context.Context, e Element, text string) (*string, error)
 func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (*string, error) {
 	var doc *document
 	var f field
-	err := t.withElement(ctx, e, toEdit, func(n node, _ int) (err error) {
+	clicked := false
+	err := t.withElement(ctx, e, toEdit, func(n node, attempt int) (err error) {
 		doc = n.doc
-		if f, err = ask[field](ctx, doc, "beginTyping", textRequest{ID: n.id, Replace: replace, Clear: replace && text == ""}); err != nil {
+		f, err = ask[field](ctx, doc, "beginTyping", textRequest{ID: n.id, Replace: replace, Clear: replace && text == ""})
+		if verb.HasCode(err, codes.FocusLost) && !clicked {
+			clicked = t.clickField(ctx, n, attempt) == nil // and the next attempt sees whether that gave it the focus
+		}
+		if err != nil {
 			return err
 		}
 		return t.requireFrameFocus(ctx, n)
@@ -76,6 +81,15 @@ func (t *Tab) enter(ctx context.Context, e Element, text string, replace bool) (
 		return nil, err
 	}
 	return t.readBack(ctx, doc, f, text, replace)
+}
+
+// clickField clicks the field that n stands for, since some give up the focus until they are clicked.
+func (t *Tab) clickField(ctx context.Context, n node, attempt int) error {
+	id, err := ask[int](ctx, n.doc, "fieldOf", byID{n.id})
+	if err != nil {
+		return err
+	}
+	return t.click(ctx, node{n.doc, id}, attempt, leftClick)
 }
 
 // reading is what a field holds after an edit. A nil Value cannot be read.

@@ -157,6 +157,9 @@ func (t *Tab) find(ctx context.Context, e Element, why purpose) (node, error) {
 		return node{best[0].doc, best[0].First[0].ID}, nil
 	}
 	message := fmt.Sprintf("%d elements match %s: %s", count, e, t.host.Secrets.Scrub(strings.Join(described, ", ")))
+	if !shown {
+		message += "; none is visible"
+	}
 	return node{}, &refusal{codes.AmbiguousElement, message, !shown} // of hidden ones, one may yet appear
 }
 

@@ -9,6 +9,7 @@ const methods = {
   clearPasswords, enterLogin, loginButton, loginForm,
   snapshot: (/** @type {Parameters<typeof snapshot>[0]} */ request) => ({ lines: snapshot(request), secrets: secretsInPage() }),
   markdown: (/** @type {Parameters<typeof markdown>[0]} */ request) => ({ lines: markdown(request), secrets: secretsInPage() }),
+  fieldOf: (/** @type {{id: number}} */ { id }) => numberOf(fieldFor(elementOf(id))),
   ownOrigin: () => (origin === "null" ? location.protocol : origin),
   isShown: (/** @type {{id: number}} */ { id }) => isShown(elementOf(id)),
   learnClosedRoots: (/** @type {unknown} */ _, /** @type {ShadowRoot[]} */ ...roots) => roots.forEach(learnClosedRoot),

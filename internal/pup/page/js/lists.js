@@ -103,7 +103,7 @@ function shownChoice(list) {
     const texts = childrenOf(node).flatMap(textsIn).filter(squeeze);
     return texts.length ? texts : [node === list ? contentOf(node) : statedName(node, true) || contentOf(node)];
   };
-  return textsIn(box).map(squeeze).filter(Boolean);
+  return [...textsIn(box), isEditable(list) ? "" : (list.getAttribute("title") ?? "")].map(squeeze).filter(Boolean);
 }
 
 /** A framework may put a new list in the place of the old. @param {HTMLSelectElement} list */

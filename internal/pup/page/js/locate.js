@@ -129,5 +129,18 @@ function requireEnabled(element) {
 
 /** @param {Element} element */
 function requireVisible(element) {
-  if (!isVisible(element)) throw new Refusal("element_hidden", `${describe(element)} is not visible`, true);
+  if (isVisible(element)) return;
+  const opener = openerOf(element);
+  const where = opener ? `; it is under ${describe(opener)}` : "";
+  throw new Refusal("element_hidden", `${describe(element)} is not visible${where}`, true);
+}
+
+/** @param {Element} hidden @returns {Element | undefined} the item in sight that stands for the shut menu, tab or section that holds it */
+function openerOf(hidden) {
+  const shut = closest(hidden, (box) => isVisible(parentOf(box) ?? box));
+  const around = shut?.parentElement;
+  if (!shut || !around || shut === hidden) return undefined;
+  const named = shut.id ? document.querySelector(`[aria-controls~="${CSS.escape(shut.id)}"]`) : null;
+  const opener = named ?? (around.matches("li, details") ? around.firstElementChild : null);
+  return opener && isVisible(opener) ? opener : undefined;
 }

@@ -34,10 +34,13 @@ function textsOf(row) {
   return texts;
 }
 
+/** An id may give only a place, but a random one on a diagram's shape names its item. @param {Element} row */
+const ownId = (row) => (row instanceof SVGElement && /[\da-f]{8}/i.test(row.id) ? row.id : "");
+
 /** @param {string} name @param {Element | null | undefined} row @returns {Identity} */
 function identify(name, row) {
   if (!row) return { name: timeless(name), row: null, texts: [], key: "" };
-  const key = ITEM_KEYS.map((attribute) => row.getAttribute(attribute)).find(Boolean) ?? "";
+  const key = ITEM_KEYS.map((attribute) => row.getAttribute(attribute)).find(Boolean) ?? ownId(row);
   return { name: timeless(name), row: new WeakRef(row), texts: textsOf(row), key };
 }
 
@@ -67,12 +70,20 @@ function hasMovedUp(item, id) {
   });
 }
 
+/** A code editor is known by its text, if no other row had the same. @param {Element} element @param {Identity} was */
+function isSameDocument(element, was) {
+  const own = isEditingHost(element) && was.name === timeless(nameOf(element)) ? textsOf(element).join("\n") : "";
+  const heldIt = (/** @type {Identity} */ { texts }) => `\n${texts.join("\n")}\n`.includes(`\n${own}\n`);
+  const isRival = (/** @type {Identity} */ other) => other.row?.deref()?.contains(element) === false && heldIt(other);
+  return own !== "" && isCodeEditor(element) && heldIt(was) && !was.key && ![...identities.values()].some(isRival);
+}
+
 /** @param {number} id @param {Element} element @param {Identity} [now] @returns {boolean} whether a ref still means what it did */
 function stillStands(id, element, now) {
   const was = identities.get(id);
   if (!was) return true;
   now ??= identifyAgain(element, was);
-  return isSameItem(was, now) || (actedOn.has(id) && !hasMovedUp(now, id));
+  return isSameItem(was, now) || isSameDocument(element, was) || (actedOn.has(id) && !hasMovedUp(now, id));
 }
 
 /** @param {number} id @param {Element} element */
