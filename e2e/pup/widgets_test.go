@@ -88,6 +88,23 @@ func testWidgets(b *browser) {
 		b.try("click", args{"ref": place}).Refused("element_changed")
 		b.try("click", args{"ref": editor}).Refused("element_changed")
 	})
+	b.run("a row that moves by its handle", `<ul><li id=a>First<li id=b><i style="cursor:move"
+		onmousedown="window.onmouseup = e => e.target.closest('li').before(b)">::</i> Second</ul>`, func(b *browser) {
+		b.do("drag", args{"selector": "#b", "to": args{"selector": "#a"}}).Has("element", `listitem ":: Second"`)
+		b.expect("b.nextElementSibling.id", "a")
+	})
+	b.run("a menu's item, over its namesake", `<button>Workspaces</button><div role=menu style="position:fixed;inset:0;background:white">
+		<p onclick="chosen = true">Workspaces</div>`, func(b *browser) {
+		b.do("click", args{"label": "Workspaces"})
+		b.expect("chosen", true)
+	})
+	b.run("a tab's panel is no row", `<div role=tabpanel><b id=kernel>None</b><input id=cell></div><div role=tabpanel><input></div>`,
+		func(b *browser) {
+			cell := b.ref("textbox")
+			b.do("eval", args{"js": "kernel.textContent = 'Python'"})
+			b.do("fill", args{"ref": cell, "text": "1"})
+			b.expect("cell.value", "1")
+		})
 	b.run("text, named with a colon", `<span onclick="opened = true">motor</span>`, func(b *browser) {
 		b.do("click", args{"label": "motor:"})
 		b.expect("opened", true)

@@ -37,6 +37,9 @@ func (t *Tab) Drag(ctx context.Context, from Element, drop Drop) error {
 	}
 	var start cdp.Point
 	err := t.withElement(ctx, from, toUse, func(n node, attempt int) (err error) {
+		if n.id, err = ask[int](ctx, n.doc, "gripOf", byID{n.id}); err != nil {
+			return err
+		}
 		source = n
 		if start, err = t.aim(ctx, n, aimRequest{Press: true, Attempt: attempt}); err != nil {
 			return err

@@ -3,7 +3,7 @@
 const methods = {
   locate, nextChange, nextFrame, rehearse, secretsInPage, showRefs, showsText, disarm, watchInput,
   aim, aimAndExpect, expectPointer, outOfFrame, reveal, scrollResult, viewportMiddle, watchScroll,
-  acceptsDrop, animationsEnded, atEdge, endDrop, watchDrop,
+  acceptsDrop, animationsEnded, atEdge, endDrop, gripOf, watchDrop,
   beginPress, beginTyping, pasteInEditor, pick, readBack, readEditor, requireFocus, selectionSettled,
   checkbox, choose, confirmChoice, fileInput, isAmongChosen, seekOption,
   clearPasswords, enterLogin, loginButton, loginForm,

@@ -1,4 +1,19 @@
-// Seeing whether a page takes what is dropped on it.
+// Picking things up, and seeing whether a page takes what is dropped on it.
+
+/** An item of a list may move only by its handle. @param {{id: number}} request @returns {Promise<number>} that, or else the item */
+async function gripOf({ id }) {
+  const item = elementOf(id);
+  const grabs = (/** @type {Element | null} */ e) => e !== null && /^(move|grab|all-scroll)$/.test(getComputedStyle(e).cursor);
+  const isHandle = (/** @type {Element} */ e) =>
+    grabs(e) && !grabs(parentOf(e)) && isVisible(e) && e.getBoundingClientRect().width < 60 && e.closest(ROWS) === item.closest(ROWS);
+  const isItem = item.matches(ROWS) || [item.previousElementSibling, item.nextElementSibling].some((e) => e?.className === item.className);
+  const [handle, rival] = isItem && !grabs(item) ? descendants(item).filter(isHandle) : [];
+  if (!handle || rival) return id;
+  item.scrollIntoView({ block: "nearest", behavior: "instant" });
+  await nextFrame();
+  report(elementOf(id)); // scrolling may have made the list reuse it
+  return numberOf(handle);
+}
 
 /** @type {{over: Event | null, dropped: boolean, end: AbortController}} */
 let drop = { over: null, dropped: false, end: new AbortController() };

@@ -59,6 +59,16 @@ function rankFor(element, label, purpose) {
   return rank && purpose === "select" && roleOf(element) === "listbox" ? rank + 0.25 : rank;
 }
 
+const POPUPS = "[role=menu], [role=dialog], [role=alertdialog], dialog";
+
+/** What an open menu or dialog covers is not meant, if that has a match of its own. @param {Element} element @param {Element[]} popups */
+function liesUnder(element, popups) {
+  if (popups.some((popup) => contains(popup, element) || contains(element, popup))) return false;
+  const { x, y, width, height } = element.getBoundingClientRect();
+  const hit = elementAt(x + width / 2, y + height / 2);
+  return popups.some((popup) => contains(popup, hit));
+}
+
 /** Grids draw a frozen cell twice, one on the other. @param {Element} element @param {Element[]} others */
 function liesUnderItsCopy(element, others) {
   const { x, y, width, height } = element.getBoundingClientRect();
@@ -89,6 +99,8 @@ function locate({ selector, label, purpose }) {
       const shutOut = !selector && (!contains(root, element) || element.closest('[inert], [aria-hidden="true"]'));
       return { element, rank: rank + (!isShown(element) ? 2 * HIDDEN : shutOut ? HIDDEN : 0) };
     });
+  const popups = selector ? [] : ranked.flatMap(({ element, rank }) => (rank < HIDDEN && element.closest(POPUPS)) || []);
+  for (const match of popups.length ? ranked : []) if (match.rank < HIDDEN && liesUnder(match.element, popups)) match.rank += HIDDEN;
   const rank = ranked.reduce((best, match) => Math.min(best, match.rank), Infinity);
   let best = ranked.filter((match) => match.rank === rank).map((match) => match.element);
   if (!selector) {

@@ -134,7 +134,7 @@ function rowApartFrom(element, namesakes) {
   let row = element;
   for (let outer = up(row); outer && !shared.has(outer); outer = up(row)) row = outer;
   const isRepeated = [row.previousElementSibling, row.nextElementSibling].some((other) => other?.localName === row.localName);
-  return isRepeated && row.textContent.length < LONGEST_ROW ? row : null;
+  return isRepeated && !row.matches("[role=tabpanel], [role=dialog], dialog") && row.textContent.length < LONGEST_ROW ? row : null;
 }
 
 /** @param {{element: Element, name: string}[]} named in the page's order @returns {number[]} the number of each one's ref */
