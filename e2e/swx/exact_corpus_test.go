@@ -187,8 +187,9 @@ func TestOpenCASCADEAgreesOnEveryRealPart(t *testing.T) {
 			total = totalOf(u.Call("physical_properties", Args{"filePath": part, "masses": Args{filepath.Base(part): 1}}))
 		}
 		parts, exports, totals = append(parts, part), append(exports, name+".step"), append(totals, total)
-		u.Call("export", Args{"filePath": part, "outputPath": name + ".step"}).Has("complete", true)
-		u.Call("export", Args{"filePath": part, "outputPath": "part.stl"}).Has("complete", true)
+		isCurrent := filepath.Base(part) != "1690-20-8312.SLDPRT" // which is older than its master
+		u.Call("export", Args{"filePath": part, "outputPath": name + ".step"}).Has("complete", isCurrent)
+		u.Call("export", Args{"filePath": part, "outputPath": "part.stl"}).Has("complete", isCurrent)
 		volume, open := enclosed(facetsOf(u.Read("part.stl")))
 		// No triangle may be more than 0.01 mm from its surface.
 		if open > 0 || math.Abs(volume-1000*total.VolumeCm3) > 0.01*100*total.AreaCm2 {

@@ -191,6 +191,18 @@ func TestAKilledReleaseResumesToTheSameFiles(t *testing.T) {
 	Equal(t, "documents left open", s.titles(), nil)
 }
 
+func TestAReleaseNamesTheFolderThatMayHideADrawing(t *testing.T) {
+	block := solidPart("block", sw.Block(40, 20, 10))
+	u := project(t, block)
+	u.Write("Drawings/block.SLDDRW", sw.New("block.SLDDRW", block).Bytes())
+	u = u.With("HOME=" + u.Dir) // whose subfolders are not searched
+	released := u.Call("release", Args{"filePath": "block.SLDPRT", "outputPath": "out"}).Has("complete", false)
+	Equal(t, "left out", lines(released, "leftOut", "source", "kinds", "why"), []string{
+		".|[pdf]|this folder could not be searched whole for drawings of this design; " +
+			"keep the project in a folder of its own, with a swx.toml at its top",
+	})
+}
+
 func TestReleaseWithNoSolidworks(t *testing.T) {
 	sheet, other := solidPart("sheet", sw.Block(40, 20, 1)), boxPart("other", 1, 2, 3)
 	sheet.Active().CutList = []sw.Properties{{"Description": "Sheet"}}

@@ -19,6 +19,7 @@ func TestTheTutorial(t *testing.T) {
 		if err := os.CopyFS(s.Dir, os.DirFS(filepath.Join(Root(), "examples", "mount"))); err != nil {
 			t.Fatal(err)
 		}
+		s.Write(".git", nil) // marks the project's top: Wine does not know Z:\tmp for the temporary folder
 		var told strings.Builder
 		for _, tool := range s.Door.(*MCPDoor).Tools {
 			fmt.Fprintln(&told, tool.Name, tool.Description)

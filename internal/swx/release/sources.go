@@ -163,7 +163,12 @@ func (r *run) chooseDrawings(ctx context.Context, models []*design.Model) error 
 	}
 	var unread []string
 	for _, problem := range problems {
-		unread = append(unread, problem.FilePath)
+		if sldfile.KindOfName(problem.FilePath) == sldfile.Drawing {
+			unread = append(unread, problem.FilePath)
+		} else {
+			r.leaveOut(&item{source: r.Project.Relative(problem.FilePath)}, "this folder could not be searched whole for drawings "+
+				"of this design; keep the project in a folder of its own, with a swx.toml at its top", "pdf")
+		}
 	}
 	if r.open != nil && unread != nil {
 		asked, err := client.AskWithin(ctx, r.client, r.call, live.ListReferences, "", unread)
