@@ -123,6 +123,16 @@ func WriteNew(path string, write func(io.Writer) error) error {
 	return errors.Join(buffered.Flush(), file.Sync(), file.Close())
 }
 
+// CopyNew is WriteNew with the content of another file.
+func CopyNew(from, to string) error {
+	source, err := os.Open(from)
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	return WriteNew(to, func(w io.Writer) error { _, err := io.Copy(w, source); return err })
+}
+
 // replace moves staged over final. A folder is merged, so that its other contents survive.
 func replace(staged, final string) error {
 	info, err := os.Stat(final)

@@ -12,6 +12,7 @@ import (
 	"path/filepath"
 	"regexp"
 	"strings"
+	"sync"
 
 	"deskhand/internal/bridge/verb"
 	"deskhand/internal/cad/design"
@@ -79,6 +80,10 @@ func (r repository) extract(ctx context.Context, blobs []blob) error {
 	return nil
 }
 
+var lfsPointer = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^version https://git-lfs.*\s(?:.*\s)*oid sha256:(([0-9a-f]{2})([0-9a-f]{2})[0-9a-f]{60})\s`)
+})
+
 func (r repository) write(ctx context.Context, path string, content *bufio.Reader, size int64) error {
 	const longestPointer = 1024
 	copyTo := func(w io.Writer) error { _, err := io.CopyN(w, content, size); return err }
@@ -89,8 +94,7 @@ func (r repository) write(ctx context.Context, path string, content *bufio.Reade
 	if err := copyTo(&small); err != nil {
 		return err
 	}
-	pointer := regexp.MustCompile(`^version https://git-lfs.*\s(?:.*\s)*oid sha256:(([0-9a-f]{2})([0-9a-f]{2})[0-9a-f]{60})\s`)
-	oid := pointer.FindStringSubmatch(small.String())
+	oid := lfsPointer().FindStringSubmatch(small.String())
 	if oid == nil {
 		return os.WriteFile(path, small.Bytes(), 0o600)
 	}
@@ -119,10 +123,5 @@ func link(from, to string) error {
 	if os.Symlink(from, to) == nil {
 		return nil
 	}
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	return verb.WriteNew(to, func(w io.Writer) error { _, err := io.Copy(w, source); return err })
+	return verb.CopyNew(from, to)
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -61,14 +60,9 @@ func checksum(path string) (string, error) {
 
 // copyFile keeps the file's mode and time.
 func copyFile(from, to string) error {
-	source, err := os.Open(from)
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	info, err := source.Stat()
+	info, err := os.Stat(from)
 	if err == nil {
-		err = verb.WriteNew(to, func(w io.Writer) error { _, err := io.Copy(w, source); return err })
+		err = verb.CopyNew(from, to)
 	}
 	if err != nil {
 		return err
